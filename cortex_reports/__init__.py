@@ -3,15 +3,15 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from cortex_reports.core.version import __version__ as __version__
+from cortex_reports.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from cortex_reports.api import check, compare, load, render
-    from cortex_reports.core.errors import UsageError
-    from cortex_reports.core.findings import CheckResult, Finding
-    from cortex_reports.core.run import Measurement, Run
     from cortex_reports.editing.render import RenderResult
     from cortex_reports.evidence.comparison import Comparison
+    from cortex_reports.model.errors import UsageError
+    from cortex_reports.model.findings import CheckResult, Finding
+    from cortex_reports.model.run import Measurement, Run
 
 __all__ = [
     "CheckResult",
@@ -27,13 +27,13 @@ __all__ = [
     "render",
 ]
 _HOMES = {
-    "CheckResult": "core.findings",
-    "Finding": "core.findings",
+    "CheckResult": "model.findings",
+    "Finding": "model.findings",
     "Comparison": "evidence.comparison",
-    "Measurement": "core.run",
-    "Run": "core.run",
+    "Measurement": "model.run",
+    "Run": "model.run",
     "RenderResult": "editing.render",
-    "UsageError": "core.errors",
+    "UsageError": "model.errors",
 }
 
 

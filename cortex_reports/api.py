@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
-from cortex_reports.core.errors import FindingError, UsageError
-from cortex_reports.core.findings import CheckResult
-from cortex_reports.core.run import Run
 from cortex_reports.evidence.comparison import Comparison, compare_runs
+from cortex_reports.model.errors import FindingError, UsageError
+from cortex_reports.model.findings import CheckResult
+from cortex_reports.model.run import Run
 from cortex_reports.project.artifact import Artifact
 from cortex_reports.project.project import Project, usable_run
 
@@ -25,7 +25,7 @@ def _project(paths: StrPath | Sequence[StrPath], root: StrPath | None) -> Projec
 
 def check(paths: StrPath | Sequence[StrPath] = (), *, root: StrPath | None = None) -> CheckResult:
     """Verifies artifacts and docs, and writes nothing. Raises UsageError if there is nothing to check."""
-    from cortex_reports.rules.check import check_project
+    from cortex_reports.checking.check import check_project
 
     return check_project(_project(paths, root))
 

@@ -12,14 +12,14 @@ from mkdocs.plugins import BasePlugin, get_plugin_logger
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page
 
-from cortex_reports.core.errors import UsageError
-from cortex_reports.core.findings import CheckResult
-from cortex_reports.core.resources import resource_folder
-from cortex_reports.core.text import one_line
+from cortex_reports.analysis.analyser import Analyser
+from cortex_reports.checking.check import check_project
+from cortex_reports.files.resources import resource_folder
+from cortex_reports.model.errors import UsageError
+from cortex_reports.model.findings import CheckResult
+from cortex_reports.model.text import one_line
 from cortex_reports.output.findings_text import FindingsText, headline
 from cortex_reports.project.project import Project
-from cortex_reports.rules.analysis import Analyser
-from cortex_reports.rules.check import check_project
 from cortex_reports.website.decoration import decorate
 from cortex_reports.website.folder import write_manifest
 from cortex_reports.website.pages import LANGUAGES, Pages

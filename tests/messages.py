@@ -5,9 +5,9 @@ import re
 from pathlib import Path
 from typing import get_args
 
-from cortex_reports.core.findings import Severity
-from cortex_reports.core.run import PROTOCOL_FIELDS, SYSTEM_FIELDS
-from cortex_reports.rendering import views
+from cortex_reports.blocks import views
+from cortex_reports.model.findings import Severity
+from cortex_reports.model.run import PROTOCOL_FIELDS, SYSTEM_FIELDS
 
 ROOT = Path(__file__).parent.parent
 

@@ -2,12 +2,12 @@
 
 from cortex_reports.claims.context import context_of
 from cortex_reports.claims.expressions import parse_expression
-from cortex_reports.claims.numbers import find_numbers
-from cortex_reports.core.errors import FindingError, UnreadableError
+from cortex_reports.docs.markdown.parser import parse_document
 from cortex_reports.files.source import parse_source, walk
 from cortex_reports.files.text import Text
-from cortex_reports.markdown.parser import parse_document
-from cortex_reports.readers.registry import read
+from cortex_reports.language.numbers import find_numbers
+from cortex_reports.model.errors import FindingError, UnreadableError
+from cortex_reports.results.registry import read
 
 
 def markdown(content):

@@ -13,8 +13,8 @@ import tool_files
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from cortex_reports.core import limits
 from cortex_reports.files.source import walk
+from cortex_reports.model import limits
 
 GOOD = json.dumps(b.judged(), indent=2)
 LAUGHS = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}, *a{n - 1}]\n" for n in range(1, 40))

@@ -1,7 +1,7 @@
 import builders as b
 import pytest
 
-from cortex_reports.core.catalogue import RULES
+from cortex_reports.model.rules import RULES
 
 ALIAS = '[artifacts.after]\npath = "reports/run.json"\n'
 

@@ -6,10 +6,10 @@ import pytrec_eval
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cortex_reports.core import metrics
 from cortex_reports.engine.model import Document, Filters, Query
 from cortex_reports.engine.pipeline import Engine, parse_stages
 from cortex_reports.engine.postings import NonNegativeBM25, Postings
+from cortex_reports.stats import scoring
 
 EVERY_STAGE = ["router", "bm25", "dense", "rrf", "dense", "score-fusion", "neighbours", "session", "speaker"]
 EVERY_STAGE += ["pagerank", "communities", "maxsim"]
@@ -121,15 +121,15 @@ ids = st.sampled_from([f"d{i}" for i in range(15)])
 def test_ranking_metrics_equal_pytrec_evals(ranked, gains):
     evaluator = pytrec_eval.RelevanceEvaluator({"q": gains}, {"recall.5", "recip_rank", "ndcg_cut.10", "P.5"})
     expected = evaluator.evaluate({"q": {found: -float(rank) for rank, found in enumerate(ranked)}})["q"]
-    assert metrics.recall(ranked, gains, 5) == pytest.approx(expected["recall_5"])
-    assert metrics.precision(ranked, gains, 5) == pytest.approx(expected["P_5"])
-    assert metrics.reciprocal_rank(ranked, gains) == pytest.approx(expected["recip_rank"])
-    assert metrics.ndcg(ranked, gains, 10) == pytest.approx(expected["ndcg_cut_10"])
+    assert scoring.recall(ranked, gains, 5) == pytest.approx(expected["recall_5"])
+    assert scoring.precision(ranked, gains, 5) == pytest.approx(expected["P_5"])
+    assert scoring.reciprocal_rank(ranked, gains) == pytest.approx(expected["recip_rank"])
+    assert scoring.ndcg(ranked, gains, 10) == pytest.approx(expected["ndcg_cut_10"])
 
 
 def test_a_repeat_holds_its_rank_and_scores_once():
-    assert metrics.recall(["a", "a", "b"], {"a", "b"}, 2) == 0.5
-    assert metrics.ndcg(["a", "a"], {"a": 1}, 2) == 1
+    assert scoring.recall(["a", "a", "b"], {"a", "b"}, 2) == 0.5
+    assert scoring.ndcg(["a", "a"], {"a": 1}, 2) == 1
 
 
 @pytest.mark.parametrize(
@@ -137,6 +137,6 @@ def test_a_repeat_holds_its_rank_and_scores_once():
     [("", "", 1, 1), ("a", "", 0, 0), ("A b c", "c b a", 1, 1 / 3), ("a a b.", "a b", 0.4, 0.4)],
 )
 def test_answer_overlap(prediction, reference, f1, rouge):
-    assert (metrics.token_f1(prediction, reference), metrics.rouge_l(prediction, reference)) == pytest.approx(
+    assert (scoring.token_f1(prediction, reference), scoring.rouge_l(prediction, reference)) == pytest.approx(
         (f1, rouge)
     )

@@ -12,9 +12,9 @@ from conftest import ROOT
 from markdown_it import MarkdownIt
 
 from cortex_reports.cli import cli
-from cortex_reports.core import limits
-from cortex_reports.readers.validation import validated
-from cortex_reports.wording.lexicon import load_lexicon
+from cortex_reports.language.lexicon import load_lexicon
+from cortex_reports.model import limits
+from cortex_reports.results.validation import validated
 
 MANUAL = ROOT / "site/manual"
 IN_THIS_PROJECT = ("engine.md", "commands.md")

@@ -7,9 +7,9 @@ import parser_properties
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from cortex_reports.claims.numbers import find_numbers
 from cortex_reports.files.source import parse_source, walk
 from cortex_reports.files.text import Text
+from cortex_reports.language.numbers import find_numbers
 
 
 def joined(pieces):

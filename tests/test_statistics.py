@@ -9,35 +9,35 @@ from scipy import stats as scipy_stats
 from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
 
-from cortex_reports.core import rank_stats, stats
-from cortex_reports.core.slice_sizes import fitting_counts
+from cortex_reports.stats import intervals, timings
+from cortex_reports.stats.slice_sizes import fitting_counts
 
 counts = st.integers(1, 3000).flatmap(lambda n: st.tuples(st.integers(0, n), st.just(n)))
 
 
 @given(counts)
 def test_wilson(pair):
-    assert stats.wilson(*pair) == pytest.approx(proportion_confint(*pair, method="wilson"), abs=1e-12)
+    assert intervals.wilson(*pair) == pytest.approx(proportion_confint(*pair, method="wilson"), abs=1e-12)
 
 
 @given(counts, counts)
 def test_newcombe(before, after):
     expected = confint_proportions_2indep(*after, *before, method="newcomb")
-    assert stats.newcombe(*before, *after) == pytest.approx(expected, abs=1e-7)
+    assert intervals.newcombe(*before, *after) == pytest.approx(expected, abs=1e-7)
 
 
 @given(st.integers(0, 2000), st.integers(0, 2000))
 def test_mcnemar(gained, lost):
     expected = mcnemar([[0, gained], [lost, 0]], exact=True).pvalue
-    assert stats.mcnemar(gained, lost) == pytest.approx(expected, rel=1e-8, abs=1e-200)
+    assert intervals.mcnemar(gained, lost) == pytest.approx(expected, rel=1e-8, abs=1e-200)
 
 
 def test_paired_intervals_agree_with_scipys_bootstrap():
     differences = np.array([1.0] * 206 + [-1.0] * 131 + [0.0] * 1203)
     expected = scipy_stats.bootstrap((differences,), np.mean, method="percentile", rng=1).confidence_interval
-    assert stats.bootstrap_mean(differences)[0] == pytest.approx(tuple(expected), abs=0.002)
-    assert stats.newcombe_paired(961, 206, 131, 1540) == pytest.approx(tuple(expected), abs=0.002)
-    assert stats.bootstrap_mean(differences) == stats.bootstrap_mean(differences)
+    assert intervals.bootstrap_mean(differences)[0] == pytest.approx(tuple(expected), abs=0.002)
+    assert intervals.newcombe_paired(961, 206, 131, 1540) == pytest.approx(tuple(expected), abs=0.002)
+    assert intervals.bootstrap_mean(differences) == intervals.bootstrap_mean(differences)
 
 
 @given(st.lists(st.integers(1, 7).flatmap(lambda n: st.tuples(st.integers(0, n), st.just(n))), min_size=1, max_size=3))
@@ -62,8 +62,8 @@ def test_the_rank_test_and_its_interval_agree_with_scipy(m, n, grid):
     def p_value(shift=0):
         return scipy_stats.mannwhitneyu(before, [value - shift for value in after], method=method).pvalue
 
-    assert rank_stats.mann_whitney(before, after) == pytest.approx(p_value())
-    low, high = rank_stats.shift_interval(before, after)
+    assert timings.mann_whitney(before, after) == pytest.approx(p_value())
+    low, high = timings.shift_interval(before, after)
     assert max(p_value(low - 1e-7), p_value(high + 1e-7)) < 0.05
     assert grid or min(p_value(low + 1e-7), p_value(high - 1e-7)) >= 0.05
 
@@ -71,7 +71,7 @@ def test_the_rank_test_and_its_interval_agree_with_scipy(m, n, grid):
 @pytest.mark.parametrize("n", [5, 6, 10, 27, 500])
 def test_the_interval_of_a_median_agrees_with_scipy(n):
     expected = scipy_stats.quantile_test(list(range(n))).confidence_interval()
-    assert rank_stats.median_interval(range(n)) == (None if n < 6 else (expected.low, expected.high))
+    assert timings.median_interval(range(n)) == (None if n < 6 else (expected.low, expected.high))
 
 
 def test_slice_counts_with_many_choices_are_valid_too():

@@ -8,8 +8,8 @@ import tool_files as files
 from builders import changed
 
 import cortex_reports
-from cortex_reports.core import limits
 from cortex_reports.files.eval_archive import zipfile
+from cortex_reports.model import limits
 
 
 def measured(ws, name):

@@ -5,19 +5,19 @@ from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 
+from cortex_reports.analysis.analyser import Analyser, Analysis
 from cortex_reports.binding.derived import Derived
-from cortex_reports.binding.levels import Levels
 from cortex_reports.binding.mentions import Mention, find_mentions
-from cortex_reports.binding.pointing import SourceIndex
+from cortex_reports.binding.scores import Levels
+from cortex_reports.binding.source_index import SourceIndex
 from cortex_reports.binding.sources import find_sources
 from cortex_reports.binding.verdicts import Verdict
 from cortex_reports.claims.claims import Edit
-from cortex_reports.core.errors import UsageError
+from cortex_reports.docs.model import Doc, Span
 from cortex_reports.editing.changes import DocChange, apply_edits
 from cortex_reports.files.text import Text
-from cortex_reports.markdown.model import Document, Span
+from cortex_reports.model.errors import UsageError
 from cortex_reports.project.project import Project
-from cortex_reports.rules.analysis import Analyser, Analysis
 
 
 class Proposal(NamedTuple):
@@ -64,7 +64,7 @@ def bind_project(project: Project, write: bool) -> BindResult:
     return result
 
 
-def _product_names(analyser: Analyser, document: Document) -> str:
+def _product_names(analyser: Analyser, document: Doc) -> str:
     """A README's title names the product too."""
     titles = [section.heading for section in document.sections if section.is_title and section.level]
     is_readme = document.path.lower().startswith("readme")

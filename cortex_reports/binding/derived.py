@@ -6,20 +6,20 @@ from dataclasses import replace
 from itertools import combinations
 from typing import NamedTuple
 
-from cortex_reports.binding.elsewhere import is_elsewhere
-from cortex_reports.binding.levels import TELLING_FIGURES
 from cortex_reports.binding.mentions import Mention
-from cortex_reports.binding.pointing import SourceIndex
+from cortex_reports.binding.other_settings import is_elsewhere
+from cortex_reports.binding.scores import TELLING_FIGURES
+from cortex_reports.binding.source_index import SourceIndex
 from cortex_reports.binding.sources import Source
 from cortex_reports.binding.subjects import label_is_about, sentence_is_about
 from cortex_reports.binding.verdicts import Trial, Verdict, attempt
 from cortex_reports.binding.words import AFTER, BEFORE, METRICS, OURS, spoken
 from cortex_reports.claims.claims import ClaimReader
 from cortex_reports.claims.directions import speed_claimed
-from cortex_reports.claims.numbers import POINTS, TIMES
-from cortex_reports.claims.selectors import short_reference
-from cortex_reports.core.units import PERCENT
-from cortex_reports.markdown.model import Passage
+from cortex_reports.docs.model import Passage
+from cortex_reports.language.numbers import POINTS, TIMES
+from cortex_reports.model.units import PERCENT
+from cortex_reports.project.selectors import short_reference
 
 _MOST_RUNS = 12
 

@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
+from cortex_reports.analysis.analyser import Analyser, Analysis
 from cortex_reports.binding.words import BENCHMARKS, CHANGE, spoken
+from cortex_reports.checking.unbound import is_result_like, unbound_results
 from cortex_reports.claims.claims import Claim
 from cortex_reports.claims.context import Context, context_of
-from cortex_reports.claims.numbers import POINTS, TIMES, WrittenNumber, find_numbers
-from cortex_reports.core.text import SENTENCE_END
-from cortex_reports.markdown.model import Document, Passage, Section, Table
-from cortex_reports.rules.analysis import Analyser, Analysis
-from cortex_reports.rules.unbound import is_result_like, unbound_results
+from cortex_reports.docs.model import Doc, Passage, Section, Table
+from cortex_reports.language.numbers import POINTS, TIMES, WrittenNumber, find_numbers
+from cortex_reports.model.text import SENTENCE_END
 
 _REACH = 400
 _LONGEST_GROUP = 20
@@ -188,7 +188,7 @@ def _near(passage: Passage, text: str, number: WrittenNumber) -> Iterator[Layer]
     yield from (Layer(" ".join(sorted(BENCHMARKS & spoken(clause))), False) for clause in later if "\0" not in clause)
 
 
-def _headings(document: Document) -> dict[Section, Heading]:
+def _headings(document: Doc) -> dict[Section, Heading]:
     families: dict[Section | None, list[Section]] = defaultdict(list)
     for section in document.sections:
         families[section.parent].append(section)
@@ -199,7 +199,7 @@ def _headings(document: Document) -> dict[Section, Heading]:
     }
 
 
-def _captions(document: Document) -> dict[Table, str]:
+def _captions(document: Doc) -> dict[Table, str]:
     """The last sentence before a table, if it introduces the table."""
     return {
         following.cell.table: SENTENCE_END.split(passage.text.rstrip(". "))[-1]

@@ -9,11 +9,11 @@ from itertools import combinations, islice
 from typing import Any
 
 from cortex_reports.binding.words import BENCHMARKS, WHOLE, words
-from cortex_reports.claims.selectors import artifact_reference, headline_of, short_reference
-from cortex_reports.core.run import Measurement, Pointer, Run, name_key
 from cortex_reports.files.source import jsonpath_of, walk
+from cortex_reports.model.run import Measurement, Pointer, Run, name_key
 from cortex_reports.project.project import Project
-from cortex_reports.readers.reading import finite
+from cortex_reports.project.selectors import artifact_reference, headline_of, short_reference
+from cortex_reports.results.reading import finite
 
 # A longer array holds items, whose means are results; its rows are not.
 _MOST_ROWS = 200

@@ -7,7 +7,7 @@ from cortex_reports.binding.mentions import Mention
 from cortex_reports.binding.sources import Source
 from cortex_reports.claims.agreement import disagreement
 from cortex_reports.claims.claims import ClaimReader
-from cortex_reports.core.units import PERCENT
+from cortex_reports.model.units import PERCENT
 
 
 class Verdict(NamedTuple):

@@ -6,10 +6,10 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from cortex_reports.claims.context import Context
-from cortex_reports.claims.numbers import POINTS, TIMES, Reading, WrittenNumber
 from cortex_reports.claims.values import Value
-from cortex_reports.core import units
-from cortex_reports.core.decimals import digits, rounds_to, times_apart
+from cortex_reports.language.numbers import POINTS, TIMES, Reading, WrittenNumber
+from cortex_reports.model import units
+from cortex_reports.model.decimals import digits, rounds_to, times_apart
 
 _BOUNDS: dict[str, Callable[[Fraction, Fraction], bool]] = {
     "<": operator.lt,

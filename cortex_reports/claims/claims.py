@@ -10,11 +10,11 @@ from cortex_reports.claims.context import context_of
 from cortex_reports.claims.directions import Quoted, course_of, would_swap, wrong_course, wrong_winner
 from cortex_reports.claims.evaluate import Outcome, evaluate
 from cortex_reports.claims.expressions import Reference, malformed, parse_expression, split_arguments
-from cortex_reports.claims.marked import NumberIndex
-from cortex_reports.claims.numbers import WrittenNumber
+from cortex_reports.claims.marked_number import NumberIndex
 from cortex_reports.claims.values import Citation
-from cortex_reports.core.errors import FindingError
-from cortex_reports.markdown.model import Document, Marker, Passage, Span
+from cortex_reports.docs.model import Doc, Marker, Passage, Span
+from cortex_reports.language.numbers import WrittenNumber
+from cortex_reports.model.errors import FindingError
 from cortex_reports.project.project import Project, usable_run
 
 
@@ -54,7 +54,7 @@ class ClaimReader:
         self._project = project
         self._outcomes: dict[tuple[str, str], Outcome] = {}
 
-    def claims(self, document: Document) -> Iterator[Claim]:
+    def claims(self, document: Doc) -> Iterator[Claim]:
         for passage in document.passages:
             if passage.markers:
                 numbers = NumberIndex(passage, document.language)

@@ -3,11 +3,11 @@
 import re
 from typing import NamedTuple
 
-from cortex_reports.claims.bounds import split_bound
-from cortex_reports.claims.numbers import POINTS, WrittenNumber, unit_in_header
-from cortex_reports.core import units
-from cortex_reports.core.text import fold, plain
-from cortex_reports.markdown.model import Passage
+from cortex_reports.docs.model import Passage
+from cortex_reports.language.bounds import split_bound
+from cortex_reports.language.numbers import POINTS, WrittenNumber, unit_in_header
+from cortex_reports.model import units
+from cortex_reports.model.text import fold, plain
 
 _DIRECTION = re.compile(
     r"(?P<down>down|less|fewer|lower\w*|below|behind|smaller|shorter|cheaper|drop(?:s|ped|ping)?|f[ae]ll(?:s|en|ing)?"

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from cortex_reports.claims.agreement import BY_HAND, Disagreement
 from cortex_reports.claims.context import compares
-from cortex_reports.claims.numbers import WrittenNumber
 from cortex_reports.claims.values import Value
-from cortex_reports.core import units
-from cortex_reports.core.metric_names import metric_key
-from cortex_reports.core.text import SENTENCE_END, fold, plain
+from cortex_reports.language.numbers import WrittenNumber
+from cortex_reports.model import units
+from cortex_reports.model.metric import metric_key
+from cortex_reports.model.text import SENTENCE_END, fold, plain
 
 # Fewer than `context` knows: those that cannot be a noun or an adjective in "… from 1 to 2".
 _VERB = (

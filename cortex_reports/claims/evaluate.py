@@ -7,10 +7,10 @@ from typing import cast
 from cortex_reports.claims import functions
 from cortex_reports.claims.expressions import AGGREGATES, Call, Expression, Reference, malformed, parse_expression
 from cortex_reports.claims.lookup import Match, matches_in, no_match, value_of
-from cortex_reports.claims.unfit import faults_of, incomplete
+from cortex_reports.claims.uncitable import faults_of, incomplete
 from cortex_reports.claims.values import Citation, Contrast, Kind, Value
-from cortex_reports.core import limits, units
-from cortex_reports.core.errors import FindingError
+from cortex_reports.model import limits, units
+from cortex_reports.model.errors import FindingError
 from cortex_reports.project.project import Project
 
 

@@ -5,8 +5,8 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
-from cortex_reports.core import limits
-from cortex_reports.core.errors import FindingError, did_you_mean
+from cortex_reports.model import limits
+from cortex_reports.model.errors import FindingError, did_you_mean
 
 AGGREGATES = ("mean", "median", "sum", "min", "max", "count")
 _ARITY = {

@@ -6,13 +6,13 @@ from fractions import Fraction
 
 from cortex_reports.claims.expressions import malformed
 from cortex_reports.claims.values import Citation, Contrast, Kind, Value
-from cortex_reports.core import units
-from cortex_reports.core.decimals import exact
-from cortex_reports.core.errors import FindingError
-from cortex_reports.core.metric_names import clash
-from cortex_reports.core.run import Measurement
 from cortex_reports.evidence.change import change_between, interval_of
 from cortex_reports.evidence.comparison import Comparison, compare_measurements
+from cortex_reports.model import units
+from cortex_reports.model.decimals import exact
+from cortex_reports.model.errors import FindingError
+from cortex_reports.model.metric import clash
+from cortex_reports.model.run import Measurement
 
 _REDUCERS: dict[str, Callable[[list[Fraction]], Fraction]] = {
     "mean": lambda numbers: sum(numbers, Fraction()) / len(numbers),

@@ -4,8 +4,8 @@ import re
 from typing import Any
 
 from cortex_reports.claims.expressions import malformed
-from cortex_reports.core.run import Pointer
 from cortex_reports.files.source import walk
+from cortex_reports.model.run import Pointer
 
 _STRING = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
 _EXISTENCE_TEST = re.compile(

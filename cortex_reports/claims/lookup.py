@@ -10,19 +10,19 @@ from typing import Any, NamedTuple
 
 from cortex_reports.claims.expressions import Reference
 from cortex_reports.claims.jsonpath import find_values
-from cortex_reports.claims.selectors import select
 from cortex_reports.claims.values import Citation, Value
-from cortex_reports.core import units
-from cortex_reports.core.decimals import exact, stored_as
-from cortex_reports.core.errors import FindingError, did_you_mean
-from cortex_reports.core.run import OVERALL, Measurement, Pointer, Run
 from cortex_reports.files.source import jsonpath_of, walk
 from cortex_reports.files.table_text import AmbiguousNumber, Percentage
+from cortex_reports.model import units
+from cortex_reports.model.decimals import exact, stored_as
+from cortex_reports.model.errors import FindingError, did_you_mean
+from cortex_reports.model.run import OVERALL, Measurement, Pointer, Run
 from cortex_reports.project.artifact import Artifact
 from cortex_reports.project.project import usable_run
-from cortex_reports.readers.plain import about_the_run
-from cortex_reports.readers.signs import CORRECT, TOTAL, number_at
-from cortex_reports.readers.tallies import is_accuracy
+from cortex_reports.project.selectors import select
+from cortex_reports.results.count_checks import is_accuracy
+from cortex_reports.results.field_names import CORRECT, TOTAL, number_at
+from cortex_reports.results.plain.reader import about_the_run
 
 
 class Match(NamedTuple):

@@ -3,8 +3,8 @@
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from cortex_reports.core.run import Measurement, Run
 from cortex_reports.evidence.comparison import Comparison
+from cortex_reports.model.run import Measurement, Run
 
 Kind = Literal["level", "count", "delta", "rel", "drop", "ratio"]
 

@@ -11,8 +11,8 @@ import click
 
 from cortex_reports import __version__
 from cortex_reports.cli import adoption, benchmarks, docs, runs
-from cortex_reports.core.errors import UsageError
-from cortex_reports.core.text import one_line
+from cortex_reports.model.errors import UsageError
+from cortex_reports.model.text import one_line
 
 
 class _Group(click.Group):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from cortex_reports.cli.shared import say
-from cortex_reports.core.text import one_line
+from cortex_reports.model.text import one_line
 
 if TYPE_CHECKING:
     from cortex_reports.binding.verdicts import Verdict

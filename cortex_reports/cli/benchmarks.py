@@ -8,8 +8,8 @@ from pathlib import Path
 import click
 
 from cortex_reports.cli.shared import findings_text, say
-from cortex_reports.core.errors import FindingError, UsageError
-from cortex_reports.core.text import one_line
+from cortex_reports.model.errors import FindingError, UsageError
+from cortex_reports.model.text import one_line
 
 
 @click.command()
@@ -55,7 +55,7 @@ def run(
 def _describe(out: Path) -> bool:
     """Reads the new report back, and says whether it has an error, such as a leak."""
     from cortex_reports.api import find_artifacts
-    from cortex_reports.claims.selectors import headline_of
+    from cortex_reports.project.selectors import headline_of
 
     project, (artifact,) = find_artifacts([out])
     if errors := [finding for finding in artifact.findings if finding.severity == "error"]:

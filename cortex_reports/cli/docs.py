@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from cortex_reports.cli.shared import findings_text, format_option, paths_argument, say, strict_option
-from cortex_reports.core.errors import UsageError, did_you_mean
-from cortex_reports.core.text import one_line
+from cortex_reports.model.errors import UsageError, did_you_mean
+from cortex_reports.model.text import one_line
 
 
 @click.command()
@@ -16,8 +16,8 @@ from cortex_reports.core.text import one_line
 @format_option("text", "json", "github", "sarif")
 def check(paths: tuple[str, ...], strict: bool, style: str) -> None:
     """Verify artifacts and docs. Writes nothing."""
+    from cortex_reports.checking.check import check_project
     from cortex_reports.project.project import Project
-    from cortex_reports.rules.check import check_project
 
     project = Project(paths)
     result = check_project(project)
@@ -62,8 +62,8 @@ def render(paths: tuple[str, ...], diff: bool) -> None:
 @strict_option
 def build(paths: tuple[str, ...], out: Path | None, strict: bool) -> None:
     """Check, then build the site. Changes no source file."""
+    from cortex_reports.checking.check import check_project
     from cortex_reports.project.project import Project
-    from cortex_reports.rules.check import check_project
 
     project = Project(paths)
     result = check_project(project)
@@ -80,7 +80,7 @@ def build(paths: tuple[str, ...], out: Path | None, strict: bool) -> None:
 @click.argument("rule", required=False)
 def explain(rule: str | None) -> None:
     """Say why a rule exists and how to satisfy it. Without a RULE, list them."""
-    from cortex_reports.core.catalogue import RULES
+    from cortex_reports.model.rules import RULES
 
     if rule is None:
         say("\n".join(f"{found.id:<24}{found.severity}" for found in RULES.values()))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from cortex_reports.cli.shared import findings_text, format_option, say
-from cortex_reports.core.errors import UsageError
+from cortex_reports.model.errors import UsageError
 
 if TYPE_CHECKING:
     from cortex_reports.project.artifact import Artifact
@@ -67,7 +67,7 @@ def compare(before: str, after: str, style: str) -> None:
 
         say(dumps(compare_record(comparison)))
     elif style == "markdown":
-        from cortex_reports.rendering.environment import Templates
+        from cortex_reports.blocks.environment import Templates
 
         say(Templates(project, project.config.language).render("parts/comparison.md.j2", comparison=comparison))
     else:
@@ -84,7 +84,7 @@ def compare(before: str, after: str, style: str) -> None:
 def gate(gates: str, report: str, style: str) -> None:
     """Decide a release gate: each threshold, its observation and the verdict."""
     from cortex_reports.api import find_artifacts, run_in
-    from cortex_reports.core.protocols import GateProtocol
+    from cortex_reports.model.protocols import GateProtocol
 
     project, found = find_artifacts([gates, report])
     is_broken = _report_errors(project, found)

@@ -7,16 +7,16 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
-from cortex_reports.core.errors import UnreadableError
-from cortex_reports.core.resources import resource_folder
 from cortex_reports.files.atomic import write_atomically
 from cortex_reports.files.git import git
+from cortex_reports.files.resources import resource_folder
 from cortex_reports.files.source import DATA_SUFFIXES, read_source, walk
 from cortex_reports.files.text import read_text
+from cortex_reports.model.errors import UnreadableError
 from cortex_reports.project import discovery
 from cortex_reports.project.config import FILE_NAME, find_config
-from cortex_reports.readers.reading import finite
-from cortex_reports.readers.registry import read
+from cortex_reports.results.reading import finite
+from cortex_reports.results.registry import read
 
 _ABOUT_RESULTS = re.compile(r"(?i)result|bench|eval|report|score|metric|grade|(?<![a-z])(?:runs?|perf|out)(?![a-z])")
 _NOT_RESULTS = re.compile(

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 
+from cortex_reports.analysis.analyser import Analyser, Analysis
+from cortex_reports.checking import artifacts, markers
+from cortex_reports.checking.waivers import Sieve
 from cortex_reports.claims.claims import Edit
-from cortex_reports.core.errors import UsageError
-from cortex_reports.core.findings import Finding
 from cortex_reports.editing.changes import DocChange, apply_edits
 from cortex_reports.files.text import Text
+from cortex_reports.model.errors import UsageError
+from cortex_reports.model.findings import Finding
 from cortex_reports.project.project import Project
-from cortex_reports.rules import artifacts, markers
-from cortex_reports.rules.analysis import Analyser, Analysis
-from cortex_reports.rules.waivers import Sieve
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,11 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from cortex_reports.core.errors import UsageError
 from cortex_reports.engine.http import ollama_endpoint, request_json
 from cortex_reports.engine.postings import Scores
 from cortex_reports.engine.search import Stage
 from cortex_reports.engine.terms import words
+from cortex_reports.model.errors import UsageError
 
 Embedder: TypeAlias = Callable[[Sequence[str]], Scores]
 MINILM = "Xenova/all-MiniLM-L6-v2"

@@ -8,7 +8,7 @@ from http.client import HTTPException
 from typing import Any
 from urllib.parse import urlsplit
 
-from cortex_reports.core.errors import UsageError
+from cortex_reports.model.errors import UsageError
 
 
 def ollama_endpoint() -> str:

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import ValidationError
 
-from cortex_reports.core.errors import did_you_mean
 from cortex_reports.engine.model import Document, Filters, Hit, Query
 from cortex_reports.engine.search import Collection, Search, Stage
 from cortex_reports.engine.stages.bm25 import Bm25
@@ -23,6 +22,7 @@ from cortex_reports.engine.stages.score_fusion import ScoreFusion
 from cortex_reports.engine.stages.session import SessionContext
 from cortex_reports.engine.stages.speaker import SpeakerBoost
 from cortex_reports.engine.terms import terms
+from cortex_reports.model.errors import did_you_mean
 
 STAGES: dict[str, type[Stage]] = {
     "bm25": Bm25,

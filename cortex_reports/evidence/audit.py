@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from cortex_reports.core import metrics
-from cortex_reports.core.corpus import Corpus, Labels
-from cortex_reports.core.decimals import stored_as
-from cortex_reports.core.findings import Problem
-from cortex_reports.core.run import Ranking, Run
+from cortex_reports.model.corpus import Corpus, Labels
+from cortex_reports.model.decimals import stored_as
+from cortex_reports.model.findings import Problem
+from cortex_reports.model.run import Ranking, Run
+from cortex_reports.stats import scoring
 
 _FIX_FILTERS = "Fix the system's filters, and run again."
 
@@ -20,8 +20,8 @@ class Universals(NamedTuple):
     """Queries whose results are not exactly their eligible set."""
 
 
-def scorer_for(run: Run, metric: str) -> metrics.Scorer | None:
-    return metrics.scorer_named(metric, int(run.identity.get("k", 10)))
+def scorer_for(run: Run, metric: str) -> scoring.Scorer | None:
+    return scoring.scorer_named(metric, int(run.identity.get("k", 10)))
 
 
 def audit(run: Run, corpus: Corpus | None) -> Iterator[Problem]:
@@ -43,7 +43,7 @@ def audit(run: Run, corpus: Corpus | None) -> Iterator[Problem]:
 
 
 def _counts_leaks(metric: str) -> bool:
-    return metrics.scorer_named(metric) is metrics.isolation_violations
+    return scoring.scorer_named(metric) is scoring.isolation_violations
 
 
 def _leaks(ranking: Ranking, labels: Labels) -> Iterator[Problem]:
@@ -68,7 +68,7 @@ def _miscounts(run: Run, ranking: Ranking, labels: Labels) -> Iterator[Problem]:
         if computed is None or stored_as(stored, computed):
             continue
         # A report lists IDs only, so it cannot show which spans a system returned.
-        if scorer is metrics.evidence_recall and computed <= stored <= metrics.recall(
+        if scorer is scoring.evidence_recall and computed <= stored <= scoring.recall(
             ranking.ids, labels.relevant, len(ranking.ids)
         ):
             continue
@@ -83,4 +83,4 @@ def observe_universals(run: Run, corpus: Corpus | None) -> Universals:
     if not labelled or len(labelled) < len(run.rankings) or any(labels.eligible is None for _, labels in labelled):
         return Universals(None, None)
     leaks = sum(1 for ranking, labels in labelled for _ in _leaks(ranking, labels))
-    return Universals(leaks, sum(not metrics.exact_filter_match(ranking.ids, labels) for ranking, labels in labelled))
+    return Universals(leaks, sum(not scoring.exact_filter_match(ranking.ids, labels) for ranking, labels in labelled))

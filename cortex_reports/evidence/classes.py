@@ -4,15 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from cortex_reports.core.corpus import Corpus, is_held_out
-from cortex_reports.core.decimals import exact
-from cortex_reports.core.protocols import GateProtocol, Tolerances
-from cortex_reports.core.run import EvidenceClass, Measurement, Run
-from cortex_reports.core.text import Phrase
 from cortex_reports.evidence.gates import Decision, Verdict, decide, universal_verdicts
 from cortex_reports.evidence.history import History
 from cortex_reports.evidence.registration import Registry, is_candidate
 from cortex_reports.evidence.reproduction import find_repeats, recorded_identity
+from cortex_reports.model.corpus import Corpus, is_held_out
+from cortex_reports.model.decimals import exact
+from cortex_reports.model.protocols import GateProtocol, Tolerances
+from cortex_reports.model.run import EvidenceClass, Measurement, Run
+from cortex_reports.model.text import Phrase
 
 
 class Assessment(NamedTuple):

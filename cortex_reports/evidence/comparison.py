@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from cortex_reports.core.metric_names import metric_key
-from cortex_reports.core.run import PROTOCOL_FIELDS, SYSTEM_FIELDS, UNKNOWN_CPU, Measurement, Run, name_key
-from cortex_reports.core.units import factor
 from cortex_reports.evidence.change import Change, change_between
+from cortex_reports.model.metric import metric_key
+from cortex_reports.model.run import PROTOCOL_FIELDS, SYSTEM_FIELDS, UNKNOWN_CPU, Measurement, Run, name_key
+from cortex_reports.model.units import factor
 
 # Fields that count as unknown even when neither side records them.
 _EXPECTED = {

@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from cortex_reports.core import units
-from cortex_reports.core.corpus import Corpus
-from cortex_reports.core.decimals import exact
-from cortex_reports.core.metric_names import metric_key
-from cortex_reports.core.protocols import EXACT_FILTER, ZERO_LEAKAGE, Gate, GateProtocol
-from cortex_reports.core.run import OVERALL, Measurement, Run
-from cortex_reports.core.stats import mean
 from cortex_reports.evidence.audit import observe_universals, scorer_for
 from cortex_reports.evidence.registration import Registration, is_candidate
+from cortex_reports.model import units
+from cortex_reports.model.corpus import Corpus
+from cortex_reports.model.decimals import exact
+from cortex_reports.model.metric import metric_key
+from cortex_reports.model.protocols import EXACT_FILTER, ZERO_LEAKAGE, Gate, GateProtocol
+from cortex_reports.model.run import OVERALL, Measurement, Run
+from cortex_reports.stats.intervals import mean
 
 _WHOLE_RUN = (OVERALL, "all", "*")
 

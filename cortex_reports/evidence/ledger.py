@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from cortex_reports.core import units
-from cortex_reports.core.decimals import exact, rounds_to
-from cortex_reports.core.metric_names import metric_key
-from cortex_reports.core.publication import Figure, Stake
-from cortex_reports.core.run import OVERALL, SYSTEM_FIELDS, Measurement, Run, name_key
 from cortex_reports.evidence.change import interval_of
 from cortex_reports.evidence.comparison import compare_identities, same_system
+from cortex_reports.model import units
+from cortex_reports.model.decimals import exact, rounds_to
+from cortex_reports.model.metric import metric_key
+from cortex_reports.model.publication import Figure, Stake
+from cortex_reports.model.run import OVERALL, SYSTEM_FIELDS, Measurement, Run, name_key
 
 Sighting = tuple[Run, Measurement]
 

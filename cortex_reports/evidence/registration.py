@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from cortex_reports.core.protocols import GateProtocol, Tolerances
-from cortex_reports.core.run import Run
 from cortex_reports.evidence.history import History, Version
+from cortex_reports.model.protocols import GateProtocol, Tolerances
+from cortex_reports.model.run import Run
 
 
 class Registration(NamedTuple):

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from cortex_reports.core.run import Run
-from cortex_reports.core.text import Phrase
+from cortex_reports.model.run import Run
+from cortex_reports.model.text import Phrase
 
 NO_COMMIT = Phrase("a commit recorded in the file")
 DIRTY = Phrase("a clean working tree")

@@ -4,7 +4,7 @@ import os
 import shutil
 from pathlib import Path
 
-from cortex_reports.core.errors import UsageError
+from cortex_reports.model.errors import UsageError
 
 
 def write_atomically(path: Path, content: bytes) -> None:

@@ -5,10 +5,10 @@ import zlib
 from pathlib import Path
 from typing import Any
 
-from cortex_reports.core import limits
-from cortex_reports.core.errors import UnreadableError
 from cortex_reports.files import json_text
 from cortex_reports.files.text import decode
+from cortex_reports.model import limits
+from cortex_reports.model.errors import UnreadableError
 
 if sys.version_info >= (3, 14):
     import zipfile

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from cortex_reports.core import limits
-from cortex_reports.core.errors import UnreadableError
-from cortex_reports.core.run import Pointer
 from cortex_reports.files.text import Text
+from cortex_reports.model import limits
+from cortex_reports.model.errors import UnreadableError
+from cortex_reports.model.run import Pointer
 
 _SPACE = re.compile(r"[ \t\r\n]*")
 _SEPARATOR = re.compile(r"[ \t\r\n]*[,:]?[ \t\r\n]*")

@@ -8,11 +8,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cortex_reports.core import limits
-from cortex_reports.core.errors import UnreadableError
-from cortex_reports.core.run import Pointer
 from cortex_reports.files import json_text
 from cortex_reports.files.text import Text, read_text
+from cortex_reports.model import limits
+from cortex_reports.model.errors import UnreadableError
+from cortex_reports.model.run import Pointer
 
 SYNTAXES = {
     ".json": "json",

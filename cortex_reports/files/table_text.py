@@ -6,8 +6,8 @@ import re
 from collections import Counter
 from typing import Any, NamedTuple
 
-from cortex_reports.core.errors import UnreadableError
 from cortex_reports.files.text import Text
+from cortex_reports.model.errors import UnreadableError
 
 _PLAIN_NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
 _COMMA_NUMBER = re.compile(r"[-+]?(?:\d+|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d+)?(?:[eE][-+]?\d+)?", re.ASCII)

@@ -10,8 +10,8 @@ from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
 
-from cortex_reports.core import limits
-from cortex_reports.core.errors import UnreadableError
+from cortex_reports.model import limits
+from cortex_reports.model.errors import UnreadableError
 
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF8, "utf-8"),

@@ -5,11 +5,11 @@ from typing import Any
 
 import yaml
 
-from cortex_reports.core import limits
-from cortex_reports.core.errors import UnreadableError
-from cortex_reports.core.run import Pointer
 from cortex_reports.files.json_text import repeated_key, too_deep
 from cortex_reports.files.text import Text
+from cortex_reports.model import limits
+from cortex_reports.model.errors import UnreadableError
+from cortex_reports.model.run import Pointer
 
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 # YAML 1.2's core schema. PyYAML's own follows 1.1, where 1e-3 is text, `no` is false and 12:30 is 750.

@@ -5,9 +5,9 @@ from typing import Annotated, Any, Literal
 from pydantic import ConfigDict, Field, WithJsonSchema
 from pydantic.dataclasses import dataclass
 
-from cortex_reports.core.publication import Stake
-from cortex_reports.core.run import Evaluator
 from cortex_reports.formats.base import Positive
+from cortex_reports.model.publication import Stake
+from cortex_reports.model.run import Evaluator
 
 _CLOSED = ConfigDict(extra="forbid", defer_build=True)
 _ONE_OR_MANY = {"type": ["string", "array"], "items": {"type": "string"}}

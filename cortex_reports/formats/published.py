@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from cortex_reports.core.publication import Bound, GainKind, Stake
-from cortex_reports.core.run import OVERALL, Evaluator
 from cortex_reports.formats.base import ClosedModel, Count, Direction, Number, Positive, Text, Timestamp
+from cortex_reports.model.publication import Bound, GainKind, Stake
+from cortex_reports.model.run import OVERALL, Evaluator
 
 
 class Citation(ClosedModel):

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
-from cortex_reports.core.resources import resource_folder
+from cortex_reports.files.resources import resource_folder
 from cortex_reports.formats.configuration import Config
 from cortex_reports.formats.corpus import RetrievalCorpus
 from cortex_reports.formats.envelopes import DmrEnvelope, LocomoEnvelope, LongMemEvalEnvelope

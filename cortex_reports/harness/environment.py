@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cortex_reports.core.run import UNKNOWN_COMMIT
 from cortex_reports.files.git import git, git_text
+from cortex_reports.model.run import UNKNOWN_COMMIT
 
 
 class Checkout(NamedTuple):

@@ -4,11 +4,11 @@ import time
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
-from cortex_reports.core.errors import UsageError
 from cortex_reports.engine.model import Hit
 from cortex_reports.harness.datasets.model import Dataset, Question
 from cortex_reports.harness.environment import peak_rss_bytes, size_in_memory
 from cortex_reports.harness.profile import Profile
+from cortex_reports.model.errors import UsageError
 
 ItemT = TypeVar("ItemT")
 _PREDICTION_DEPTH = 5

@@ -13,8 +13,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import IO, Any
 
-from cortex_reports.core.errors import UsageError
 from cortex_reports.engine.model import Document, Hit, Query
+from cortex_reports.model.errors import UsageError
 
 
 def _hits(name: str, returned: Any) -> list[Hit]:

@@ -6,7 +6,6 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cortex_reports.core.errors import UnreadableError, UsageError
 from cortex_reports.files.source import jsonpath_of, read_source, walk
 from cortex_reports.harness.datasets.loading import load_dataset, select
 from cortex_reports.harness.datasets.model import Dataset
@@ -15,6 +14,7 @@ from cortex_reports.harness.execution import execute
 from cortex_reports.harness.profile import Profile, find_profile
 from cortex_reports.harness.report import Report, evidence_report
 from cortex_reports.harness.writing import write_report
+from cortex_reports.model.errors import UnreadableError, UsageError
 from cortex_reports.project.config import ConfigFile
 
 _RUNS = (1, 2)

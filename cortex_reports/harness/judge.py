@@ -4,8 +4,8 @@ import json
 import os
 from typing import Any
 
-from cortex_reports.core.errors import UsageError
 from cortex_reports.engine.http import ollama_endpoint, request_json
+from cortex_reports.model.errors import UsageError
 
 PROTOCOL = "fixed-judge/ollama/v1"
 OPTIONS = {"seed": 42, "temperature": 0}

@@ -7,10 +7,6 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from cortex_reports.core.benchmarks import slice_renames
-from cortex_reports.core.decimals import thousandths
-from cortex_reports.core.errors import FindingError, UsageError
-from cortex_reports.core.run import OVERALL, Run, known
 from cortex_reports.evidence.comparison import compare_identities
 from cortex_reports.harness.datasets.model import Dataset
 from cortex_reports.harness.environment import Checkout
@@ -18,7 +14,11 @@ from cortex_reports.harness.execution import execute, with_progress
 from cortex_reports.harness.judge import OPTIONS, PROTOCOL, Judge
 from cortex_reports.harness.profile import Profile
 from cortex_reports.harness.report import Report, limitations
+from cortex_reports.model.decimals import thousandths
+from cortex_reports.model.errors import FindingError, UsageError
+from cortex_reports.model.run import OVERALL, Run, known
 from cortex_reports.project.artifact import Artifact
+from cortex_reports.results.known_benchmarks import slice_renames
 
 _METRIC = "fixed_judge_accuracy"
 

@@ -6,7 +6,6 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from cortex_reports.core.errors import UsageError, did_you_mean
 from cortex_reports.engine.embedders import EmbeddingStage
 from cortex_reports.engine.model import System
 from cortex_reports.engine.pipeline import Engine, parse_stages
@@ -14,6 +13,7 @@ from cortex_reports.engine.profiles import PROFILES
 from cortex_reports.engine.search import Stage
 from cortex_reports.formats.configuration import ProfileConfig
 from cortex_reports.harness.external import CommandSystem, PythonSystem
+from cortex_reports.model.errors import UsageError, did_you_mean
 from cortex_reports.project.config import ConfigFile
 
 ENGINE = "cortex-reports engine"

@@ -5,13 +5,13 @@ import uuid
 from collections import Counter
 from typing import Any
 
-from cortex_reports.core import stats
-from cortex_reports.core.run import OVERALL
 from cortex_reports.harness.datasets.model import Dataset
 from cortex_reports.harness.environment import Checkout, hardware
 from cortex_reports.harness.execution import Answer, Execution
 from cortex_reports.harness.profile import Profile
 from cortex_reports.harness.scoring import definition, score
+from cortex_reports.model.run import OVERALL
+from cortex_reports.stats import intervals
 
 Report = dict[str, Any]
 PROTOCOL = "cortex-reports-harness/v1"
@@ -59,10 +59,12 @@ def evidence_report(
         "resources": _resources(execution.resources),
         "uncertainty": {
             "method": "percentile-bootstrap",
-            "confidence_level": 1 - stats.ALPHA,
+            "confidence_level": 1 - intervals.ALPHA,
             "sample_size": len(answers),
-            "notes": f"{stats.RESAMPLES} resamples of the queries, seed {stats.SEED}.",
-            "intervals": {name: [round(end, 6) for end in stats.bootstrap_mean(v)[0]] for name, v in columns.items()},
+            "notes": f"{intervals.RESAMPLES} resamples of the queries, seed {intervals.SEED}.",
+            "intervals": {
+                name: [round(end, 6) for end in intervals.bootstrap_mean(v)[0]] for name, v in columns.items()
+            },
         },
         "limitations": sorted(limitations(dataset, profile)),
     }
@@ -101,7 +103,7 @@ def _columns(scored: list[tuple[Answer, dict[str, float]]]) -> dict[str, list[fl
 def _summary(query_class: str, scored: list[tuple[Answer, dict[str, float]]]) -> Report:
     seconds = [answer.seconds for answer, _ in scored]
     metrics = {
-        name: sum(values) if name == "isolation_violations" else round(stats.mean(values), 6)
+        name: sum(values) if name == "isolation_violations" else round(intervals.mean(values), 6)
         for name, values in _columns(scored).items()
     }
     return {

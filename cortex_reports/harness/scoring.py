@@ -1,7 +1,7 @@
 """Which metrics a question gets, and how each is defined in a report."""
 
-from cortex_reports.core import metrics
 from cortex_reports.harness.execution import Answer
+from cortex_reports.stats import scoring
 
 DEFINITIONS = {
     "recall@5": "Distinct relevant IDs in the top 5, over distinct relevant IDs.",
@@ -23,12 +23,12 @@ def score(answer: Answer) -> dict[str, float]:
     labels, ids = answer.question.labels, [hit.id for hit in answer.hits]
     scores: dict[str, float | None] = {}
     for name in DEFINITIONS:
-        scorer = metrics.scorer_named(name)
+        scorer = scoring.scorer_named(name)
         if labels and scorer and not (labels.no_answer and name in _NEED_AN_ANSWER):
             scores[name] = scorer(ids, labels)
     if reference := answer.question.answer:
-        scores["answer_token_f1"] = metrics.token_f1(answer.prediction, reference)
-        scores["answer_rouge_l"] = metrics.rouge_l(answer.prediction, reference)
+        scores["answer_token_f1"] = scoring.token_f1(answer.prediction, reference)
+        scores["answer_rouge_l"] = scoring.rouge_l(answer.prediction, reference)
     return {name: round(value, _PLACES) for name, value in sorted(scores.items()) if value is not None}
 
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import quote
 
-from cortex_reports.core.catalogue import RULES
-from cortex_reports.core.findings import CheckResult, Finding
-from cortex_reports.core.text import one_line
-from cortex_reports.core.version import __version__
 from cortex_reports.files.git import repository_of
+from cortex_reports.model.findings import CheckResult, Finding
+from cortex_reports.model.rules import RULES
+from cortex_reports.model.text import one_line
 from cortex_reports.output.records import Record
+from cortex_reports.version import __version__
 
 
 def _placed(result: CheckResult, root: Path) -> Iterator[tuple[Finding, Path]]:

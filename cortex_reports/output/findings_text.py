@@ -6,9 +6,9 @@ import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 
-from cortex_reports.core.findings import CheckResult, Finding
-from cortex_reports.core.text import one_line
 from cortex_reports.files.text import Text
+from cortex_reports.model.findings import CheckResult, Finding
+from cortex_reports.model.text import one_line
 
 _COLOURS = {"error": "1;31", "warning": "1;33", "good": "1;32", "bold": "1", "dim": "2"}
 _WIDTH = 110

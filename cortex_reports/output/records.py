@@ -4,12 +4,12 @@ import json
 from dataclasses import asdict
 from typing import Any
 
-from cortex_reports.claims.selectors import full_reference
-from cortex_reports.core.findings import CheckResult, Finding, Waived
-from cortex_reports.core.run import PROTOCOL_FIELDS, SYSTEM_FIELDS, Run
 from cortex_reports.evidence.classes import Assessment
 from cortex_reports.evidence.comparison import Comparison
 from cortex_reports.evidence.gates import Decision
+from cortex_reports.model.findings import CheckResult, Finding, Waived
+from cortex_reports.model.run import PROTOCOL_FIELDS, SYSTEM_FIELDS, Run
+from cortex_reports.project.selectors import full_reference
 
 Record = dict[str, Any]
 

@@ -8,17 +8,17 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from cortex_reports.claims.selectors import artifact_reference, short_reference
-from cortex_reports.core.run import Run
-from cortex_reports.core.text import one_line
+from cortex_reports.blocks import views
+from cortex_reports.blocks.figures import Figures
 from cortex_reports.evidence.change import interval_of
 from cortex_reports.evidence.classes import Assessment
 from cortex_reports.evidence.comparison import Comparison
 from cortex_reports.evidence.gates import Decision
 from cortex_reports.files.source import jsonpath_of, walk
+from cortex_reports.model.run import Run
+from cortex_reports.model.text import one_line
 from cortex_reports.output.findings_text import wants_colour
-from cortex_reports.rendering import views
-from cortex_reports.rendering.figures import Figures
+from cortex_reports.project.selectors import artifact_reference, short_reference
 
 _MOST_RAW_VALUES = 20
 

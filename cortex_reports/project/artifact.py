@@ -6,18 +6,18 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from cortex_reports.core.catalogue import RULES
-from cortex_reports.core.corpus import Corpus
-from cortex_reports.core.errors import UnreadableError
-from cortex_reports.core.findings import Finding, Problem
-from cortex_reports.core.protocols import GateProtocol, Tolerances
-from cortex_reports.core.run import PROTOCOL_FIELDS, SYSTEM_FIELDS, Run, name_key
 from cortex_reports.evidence.audit import audit
 from cortex_reports.evidence.comparison import same_value
 from cortex_reports.files.source import Source, is_meant_as_data, parse_source, read_source
 from cortex_reports.files.text import decode
+from cortex_reports.model.corpus import Corpus
+from cortex_reports.model.errors import UnreadableError
+from cortex_reports.model.findings import Finding, Problem
+from cortex_reports.model.protocols import GateProtocol, Tolerances
+from cortex_reports.model.rules import RULES
+from cortex_reports.model.run import PROTOCOL_FIELDS, SYSTEM_FIELDS, Run, name_key
 from cortex_reports.project.companions import Companions
-from cortex_reports.readers.registry import read
+from cortex_reports.results.registry import read
 
 if TYPE_CHECKING:
     from cortex_reports.formats.configuration import ArtifactConfig

@@ -6,11 +6,11 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cortex_reports.core.errors import UnreadableError, UsageError
 from cortex_reports.files.source import read_source
 from cortex_reports.files.text import read_text
-from cortex_reports.readers.reading import Guide, Qrels, RecordFields
-from cortex_reports.readers.validation import Schema
+from cortex_reports.model.errors import UnreadableError, UsageError
+from cortex_reports.results.reading import Guide, Qrels, RecordFields
+from cortex_reports.results.validation import Schema
 
 if TYPE_CHECKING:
     from cortex_reports.formats.configuration import ArtifactConfig
@@ -29,7 +29,7 @@ class Companions:
 
     def _find_qrels(self, path: str, named: str | None) -> Qrels | None:
         """The configured file, else the only one beside the run with `qrel` in its name."""
-        from cortex_reports.readers.tools.trec import parse_qrels
+        from cortex_reports.results.tools.trec import parse_qrels
 
         run = Path(path)
         beside = (file for file in run.parent.iterdir() if "qrel" in file.name.lower() and not file.is_symlink())

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from cortex_reports.core.catalogue import RULES
-from cortex_reports.core.errors import UnreadableError, UsageError, did_you_mean
-from cortex_reports.core.run import Pointer
 from cortex_reports.files.source import Source, jsonpath_of, parse_source
 from cortex_reports.files.text import read_text
-from cortex_reports.readers.reading import InvalidError
-from cortex_reports.readers.validation import validated
+from cortex_reports.model.errors import UnreadableError, UsageError, did_you_mean
+from cortex_reports.model.rules import RULES
+from cortex_reports.model.run import Pointer
+from cortex_reports.results.reading import InvalidError
+from cortex_reports.results.validation import validated
 
 if TYPE_CHECKING:
     from cortex_reports.formats.configuration import Config

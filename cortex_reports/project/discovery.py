@@ -7,8 +7,8 @@ from contextlib import suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from cortex_reports.core.errors import UnreadableError
 from cortex_reports.files.text import read_text
+from cortex_reports.model.errors import UnreadableError
 
 _DEFAULT_DOCS = ("README*.md", "[Rr]eadme*.md", "docs/**/*.md", "site/**/*.md")
 DEFAULT_REPORTS = ("reports", "bench/reports")

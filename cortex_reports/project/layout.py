@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cortex_reports.core.errors import FindingError, UsageError, did_you_mean
+from cortex_reports.model.errors import FindingError, UsageError, did_you_mean
 from cortex_reports.project import discovery
 from cortex_reports.project.config import Language, find_config
 

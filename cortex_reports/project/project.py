@@ -8,12 +8,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from cortex_reports.core.corpus import Corpus
-from cortex_reports.core.errors import FindingError, UnreadableError
-from cortex_reports.core.findings import Problem
-from cortex_reports.core.protocols import GateProtocol, Tolerances
-from cortex_reports.core.run import Run
 from cortex_reports.files.text import Text, read_text
+from cortex_reports.model.corpus import Corpus
+from cortex_reports.model.errors import FindingError, UnreadableError
+from cortex_reports.model.findings import Problem
+from cortex_reports.model.protocols import GateProtocol, Tolerances
+from cortex_reports.model.run import Run
 from cortex_reports.project.artifact import Artifact, load_artifact, read_committed
 from cortex_reports.project.companions import Companions
 from cortex_reports.project.layout import Layout

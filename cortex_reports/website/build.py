@@ -13,10 +13,10 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import MkDocsException
 from mkdocs.plugins import get_plugins
 
-from cortex_reports.core.errors import UsageError
-from cortex_reports.core.findings import CheckResult
-from cortex_reports.core.resources import resource_folder
-from cortex_reports.core.text import one_line
+from cortex_reports.files.resources import resource_folder
+from cortex_reports.model.errors import UsageError
+from cortex_reports.model.findings import CheckResult
+from cortex_reports.model.text import one_line
 from cortex_reports.project.discovery import MKDOCS_FILES
 from cortex_reports.project.project import Project
 from cortex_reports.website.folder import replacing

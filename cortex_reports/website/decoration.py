@@ -3,14 +3,14 @@
 import re
 from collections.abc import Callable, Iterator
 
+from cortex_reports.analysis.analyser import Analyser, Analysis
+from cortex_reports.blocks.charts import Charts
+from cortex_reports.blocks.figures import Figures
 from cortex_reports.claims.claims import Claim, Edit
+from cortex_reports.docs.markdown.escape import escape
+from cortex_reports.docs.model import Span
 from cortex_reports.editing.changes import apply_edits
 from cortex_reports.files.text import Text
-from cortex_reports.markdown.model import Span
-from cortex_reports.rendering.charts import Charts
-from cortex_reports.rendering.escape import escape
-from cortex_reports.rendering.figures import Figures
-from cortex_reports.rules.analysis import Analyser, Analysis
 
 _LINK_EDGE = re.compile(r"(?s)<!--.*?-->|\\.|(?P<open>\[|<a\b)|(?P<close>\]|</a>)")
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from cortex_reports.core.errors import UsageError
+from cortex_reports.model.errors import UsageError
 
 MANIFEST = ".cortex-reports-site"
 

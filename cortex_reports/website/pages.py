@@ -10,15 +10,15 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from cortex_reports.core.findings import CheckResult, Finding, Waived
-from cortex_reports.core.run import Run
-from cortex_reports.core.text import one_line
+from cortex_reports.blocks.generate import BlockRenderer
+from cortex_reports.blocks.groups import by_protocol, histories
+from cortex_reports.docs.markdown.escape import Markdown, escape
 from cortex_reports.files.source import DATA_SUFFIXES
+from cortex_reports.model.findings import CheckResult, Finding, Waived
+from cortex_reports.model.run import Run
+from cortex_reports.model.text import one_line
 from cortex_reports.project.artifact import Artifact
 from cortex_reports.project.project import Project
-from cortex_reports.rendering.blocks import BlockRenderer
-from cortex_reports.rendering.escape import Markdown, escape
-from cortex_reports.rendering.groups import by_protocol, histories
 
 LANGUAGES = {"en": "English", "es": "Español"}
 

@@ -7,14 +7,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from cortex_reports.core.errors import UnreadableError, UsageError
-from cortex_reports.core.run import name_key
 from cortex_reports.files.source import Source, parse_source
 from cortex_reports.files.text import read_text
 from cortex_reports.formats.corpus import RetrievalCorpus
 from cortex_reports.harness.datasets import dmr, locomo, longmemeval, native
 from cortex_reports.harness.datasets.model import DEVELOPMENT, Dataset
-from cortex_reports.readers.registry import read
+from cortex_reports.model.errors import UnreadableError, UsageError
+from cortex_reports.model.run import name_key
+from cortex_reports.results.registry import read
 
 # LongMemEval's larger haystack is about 3 GB.
 _LARGEST = 4 * 2**30

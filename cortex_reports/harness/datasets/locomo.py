@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from cortex_reports.core.benchmarks import LOCOMO_CATEGORIES
 from cortex_reports.engine.model import Document, Filters, Query
 from cortex_reports.harness.datasets.model import DEVELOPMENT, HELD_OUT, Dataset, Question, relevance
+from cortex_reports.results.known_benchmarks import LOCOMO_CATEGORIES
 
 _DEVELOPMENT_CONVERSATIONS = 3
 _ADVERSARIAL = 5

@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from cortex_reports.core.corpus import Labels
 from cortex_reports.engine.model import Document, Query
+from cortex_reports.model.corpus import Labels
 
 DEVELOPMENT, HELD_OUT = "development", "held-out"
 

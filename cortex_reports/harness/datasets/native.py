@@ -2,11 +2,11 @@
 
 from datetime import datetime
 
-from cortex_reports.core.timestamps import instant
 from cortex_reports.engine.model import Document, Filters, Query
 from cortex_reports.formats.corpus import CorpusQuery, Record, RetrievalCorpus
 from cortex_reports.harness.datasets.model import Dataset, Question
-from cortex_reports.readers.corpus import labels_of
+from cortex_reports.model.timestamps import instant
+from cortex_reports.results.native.corpus import labels_of
 
 
 def load(corpus: RetrievalCorpus) -> Dataset:

@@ -1,0 +1,1 @@
+"""A doc with its claims evaluated and its blocks generated, which every command about docs starts from."""

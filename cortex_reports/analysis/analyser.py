@@ -1,0 +1,76 @@
+"""A doc with its claims evaluated and its blocks generated: what `check`, `render` and the site all start from."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from cortex_reports.blocks.generate import BlockRenderer, Generated, reads_the_same
+from cortex_reports.claims.claims import Claim, ClaimReader, Edit
+from cortex_reports.docs.markdown.parser import parse_document
+from cortex_reports.docs.model import Doc, Passage
+from cortex_reports.files.text import Text, read_text
+from cortex_reports.language.detector import Detector
+from cortex_reports.language.lexicon import load_lexicon
+from cortex_reports.model import limits
+from cortex_reports.model.errors import UnreadableError
+from cortex_reports.model.findings import Finding
+from cortex_reports.project.project import Project
+
+
+@dataclass
+class Analysis:
+    document: Doc
+    claims: list[Claim] = field(default_factory=list)
+    blocks: list[Generated] = field(default_factory=list)
+    unreadable: Finding | None = None
+
+    @cached_property
+    def claims_in(self) -> dict[Passage, list[Claim]]:
+        found: dict[Passage, list[Claim]] = {}
+        for claim in self.claims:
+            found.setdefault(claim.passage, []).append(claim)
+        return found
+
+    @property
+    def cited_paths(self) -> set[str]:
+        by_claims = {path for claim in self.claims for path in claim.outcome.paths}
+        return by_claims.union(*(generated.paths for generated in self.blocks))
+
+    @cached_property
+    def stale_blocks(self) -> list[tuple[Generated, Edit]]:
+        content = self.document.text.content
+        return [
+            (generated, Edit(generated.block.body, generated.body))
+            for generated in self.blocks
+            if generated.body is not None
+            and not reads_the_same(content[slice(*generated.block.body)], generated.body, generated.block.prefix)
+        ]
+
+
+class Analyser:
+    """Shares evaluated expressions, templates and the lexicon among a project's docs."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.reader = ClaimReader(project)
+        self.renderer = BlockRenderer(project)
+
+    @cached_property
+    def detector(self) -> Detector:
+        project = self.project
+        lexicon = load_lexicon([project.root / name for name in project.config.lexicons])
+        systems = sorted({run.system for run in project.runs if run.system})
+        return Detector(lexicon, project.config.product or "Cortex", systems)
+
+    def read(self, path: str) -> Analysis:
+        try:
+            if not self.project.may_read(path):
+                raise UnreadableError("this link leads outside the root", hint="Copy the file into the project.")
+            return self.analyse(path, read_text(self.project.root / path, limits.DOC_BYTES))
+        except UnreadableError as error:
+            finding = Finding("unreadable", "error", path, error.line, error.column, error.message, error.hint)
+            return Analysis(Doc(path, Text(""), "en"), unreadable=finding)
+
+    def analyse(self, path: str, text: Text) -> Analysis:
+        document = parse_document(path, text, self.project.language_of(path))
+        blocks = [self.renderer.generate(document, block) for block in document.blocks]
+        return Analysis(document, list(self.reader.claims(document)), blocks)

@@ -1,1 +1,0 @@
-"""The vocabulary that every layer shares: runs, findings, units and statistics."""

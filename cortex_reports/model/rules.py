@@ -1,0 +1,214 @@
+"""Every rule: its default severity, why it exists, and how to satisfy it."""
+
+from typing import NamedTuple
+
+from cortex_reports.model.findings import Severity
+
+
+class Rule(NamedTuple):
+    id: str
+    severity: Severity
+    why: str
+    how: str
+
+
+_RULES = (
+    Rule(
+        "release-wording",
+        "error",
+        "Calling a result release-grade, certified or past its gate promises that a gate, fixed before the "
+        "run, was passed. No benchmark shows that a product is production-ready or guaranteed.",
+        "Cite evidence of class `release`, or say what was measured. Beside evidence whose "
+        "`cortex_reproduction` is false, this rule cannot be waived or lowered.",
+    ),
+    Rule(
+        "reproduction-wording",
+        "error",
+        "Reproduced, verified and confirmed tell a reader that a second run agreed with the first.",
+        "Cite evidence of class `reproduced`, or write `measured once`. `Independently` also needs a run by "
+        "a party with no stake.",
+    ),
+    Rule(
+        "retrieval-wording",
+        "error",
+        "A judged or overlap-scored answer says nothing about which documents were retrieved.",
+        "Cite a run of your own whose evaluator is `retrieval`, or name the score for what it is.",
+    ),
+    Rule(
+        "superiority-wording",
+        "error",
+        "A ranking holds only between runs under one protocol, and only when the gap is larger than chance.",
+        "Run the rival under your protocol (every rival on file, to say `best`), with an interval that excludes "
+        "zero in your favour, or give your score without the ranking.",
+    ),
+    Rule(
+        "significance-wording",
+        "error",
+        "On a small benchmark a visible gain is often noise, and a change in two things has no one cause.",
+        "Cite a delta whose 95% interval excludes zero in the claimed direction. For a cause, change one "
+        "thing between the runs.",
+    ),
+    Rule(
+        "unreadable",
+        "error",
+        "A file that cannot be parsed, repeats a key or passes a limit cannot be checked.",
+        "Mend the file at the place named, or write it again with the tool that made it.",
+    ),
+    Rule(
+        "schema",
+        "error",
+        "A report that breaks its format's contract may mean something else than it seems to.",
+        "Give the field the value that the finding expects. The contracts are in `schemas/`.",
+    ),
+    Rule(
+        "arithmetic",
+        "error",
+        "A report contradicts itself: a score, delta, verdict or total is not what the values behind it give.",
+        "Regenerate the report. If it was edited by hand, restore the value that the finding expects.",
+    ),
+    Rule(
+        "isolation",
+        "error",
+        "A query returned a record that its labels exclude. One leak outweighs any score.",
+        "Fix the system's filters and run again. This rule cannot be waived or lowered.",
+    ),
+    Rule(
+        "gate",
+        "error",
+        "A gate that is broken, or that moved after the results were known, decides nothing.",
+        "Restore the gate, or register a new version with a `revision` and run on fresh held-out queries. "
+        "This rule cannot be waived or lowered.",
+    ),
+    Rule(
+        "stale-number",
+        "error",
+        "The number in the doc is not the number in the artifact.",
+        "Run `cortex-reports render`. It leaves a changed sign or a broken bound to you, since the "
+        "sentence around it has turned false.",
+    ),
+    Rule(
+        "wrong-unit",
+        "error",
+        "Points are not percent, and seconds are not milliseconds. A raw value's unit is never guessed.",
+        'Write `delta` in points and `rel` in percent. Give a raw value its unit with `unit(X, "s")`.',
+    ),
+    Rule(
+        "stale-block",
+        "error",
+        "A generated block differs from what its artifacts give today.",
+        "Run `cortex-reports render`. To change how a block looks, override its template.",
+    ),
+    Rule(
+        "bad-marker",
+        "error",
+        "A marker that cannot be read, or that follows no number, would check nothing.",
+        "Put the marker right after its number, on one line, with no `|` in it.",
+    ),
+    Rule(
+        "unknown-reference",
+        "error",
+        "A marker names nothing, or more than one thing.",
+        "Commit the file that it names. `cortex-reports show ARTIFACT` lists the references.",
+    ),
+    Rule(
+        "incomparable",
+        "error",
+        "A difference between runs under different protocols measures the protocols, not the systems.",
+        "Run both under one protocol, or report them apart.",
+    ),
+    Rule(
+        "unmeasured",
+        "error",
+        "A placeholder zero, a blank or a NaN is not a result.",
+        "Measure it, or say that it was not measured.",
+    ),
+    Rule(
+        "incomplete-run",
+        "error",
+        "A cancelled run, or one that scored failed items as answers, did not measure what it names.",
+        "Run it to the end, and repeat the items that failed.",
+    ),
+    Rule(
+        "vacuous-metric",
+        "error",
+        "When k covers every candidate, returning everything scores a perfect recall.",
+        "Cite a k below the number of candidates.",
+    ),
+    Rule(
+        "unbound-number",
+        "warning",
+        "A result that no marker ties to a file can go stale unnoticed.",
+        "Add a `claim` marker, or an `unchecked` marker with the reason.",
+    ),
+    Rule(
+        "unsupported-wording",
+        "warning",
+        "Strong wording about benchmark results stands where no evidence is cited.",
+        "Cite the evidence with a `claim` or `evidence` marker, or soften the wording.",
+    ),
+    Rule(
+        "missing-notice",
+        "warning",
+        "A reader takes a figure for the project's own unless told otherwise.",
+        "Say in the section that the figure is external or historical, or add a `notice` block.",
+    ),
+    Rule(
+        "dirty-build",
+        "warning",
+        "The run came from a tree with uncommitted changes, so its commit does not say what was measured.",
+        "Run again from a clean checkout, or waive it with a reason under `[artifacts.NAME] allow`.",
+    ),
+    Rule(
+        "missing-identity",
+        "warning",
+        "The run records no commit, so nobody can tell what was measured.",
+        "Record the commit in the file, or declare `commit` under `[artifacts.NAME]`.",
+    ),
+    Rule(
+        "identity-conflict",
+        "warning",
+        "The configuration declares an identity field that the file records otherwise. The file wins.",
+        "Remove the declaration, or point it at the right file.",
+    ),
+    Rule(
+        "confounded",
+        "warning",
+        "A delta that spans two system differences cannot be credited to either.",
+        "Compare runs that differ in one thing, or waive it and name both differences in the text.",
+    ),
+    Rule(
+        "slice-labels",
+        "warning",
+        "The slice sizes match a known benchmark's categories under other names.",
+        "Rename the slices as the finding lists them.",
+    ),
+    Rule(
+        "duplicate-items",
+        "warning",
+        "A record that repeats is counted twice.",
+        "Remove the repeats. If the benchmark itself repeats them, waive it and say so.",
+    ),
+    Rule(
+        "unmatched-baseline",
+        "warning",
+        "A stored `before` score matches no report in the project, so its delta cannot be checked.",
+        "Commit the baseline report.",
+    ),
+    Rule(
+        "uncommitted-artifact",
+        "warning",
+        "A cited file that git ignores, or no longer tracks, is on this machine only. Nobody else can check the claim.",
+        "Commit the file. If CI generates it before the check, waive this with that reason.",
+    ),
+    Rule(
+        "no-history",
+        "warning",
+        "Only git history can show that a gate was registered before a run. Without it, `release` is withheld.",
+        "Check from a full clone (`fetch-depth: 0` on GitHub Actions).",
+    ),
+    Rule(
+        "unused-waiver", "warning", "A waiver that waives nothing today may hide a real fault tomorrow.", "Remove it."
+    ),
+)
+RULES = {rule.id: rule for rule in _RULES}
+UNIVERSAL_RULES = frozenset({"isolation", "gate"})

@@ -1,0 +1,166 @@
+"""The run: the one model that every result file is read into."""
+
+import re
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+from functools import lru_cache
+from typing import Literal, NamedTuple, TypeAlias
+
+from cortex_reports.model.publication import Publication, Stake
+
+OVERALL = "overall"
+UNKNOWN_COMMIT = "unknown"
+"""What a writer records where its format demands a commit and there is none."""
+UNKNOWN_CPU = "CPU not recorded"
+"""Ends a `hardware` that names only the platform."""
+
+PROTOCOL_FIELDS = ("benchmark", "subset", "split", "n", "metric", "k", "judge", "corpus", "protocol", "hardware")
+SYSTEM_FIELDS = ("commit", "embeddings", "model", "profile", "seed", "binary")
+
+_SHORTEST_UNFILTERED_RANKING = 10
+
+Evaluator: TypeAlias = Literal["retrieval", "answer-judge", "answer-overlap", "timing", "other"]
+Pointer: TypeAlias = tuple[str | int, ...]
+"""The keys and indices that lead to a value in a file."""
+Identity: TypeAlias = Mapping[str, str | int | bool]
+"""What was run. A field that is absent is unknown."""
+
+
+class EvidenceClass(IntEnum):
+    HISTORICAL = 0
+    EXTERNAL = 1
+    MEASURED = 2
+    REPRODUCED = 3
+    RELEASE = 4
+
+    def __str__(self) -> str:
+        return self.name.lower()
+
+
+class Measurement(NamedTuple):
+    metric: str
+    slice: str
+    value: float | None
+    """None when unmeasured: a placeholder zero, a blank or a NaN."""
+    unit: str | None = None
+    higher_is_better: bool | None = None
+    n: int | None = None
+    correct: int | None = None
+    inferred: bool = False
+    """Whether `n` and `correct` were worked out from rounded scores."""
+    items: Mapping[str, float] | None = None
+    """Each item's score, by item ID."""
+    samples: tuple[float, ...] = ()
+    """Repeated timings."""
+    stderr: float | None = None
+    evaluator: Evaluator | None = None
+    """Set where it is not the run's: a latency in a retrieval report."""
+    pointer: Pointer | None = None
+    tolerance_key: str | None = None
+    label: str | None = None
+    """Another name for the slice: LOCOMO's category `1` is `multi-hop`."""
+    settings: tuple[tuple[str, str], ...] = ()
+    """Protocol that varies within a file, such as a task's number of shots."""
+
+
+class Ranking(NamedTuple):
+    """What one query returned, and the metrics that its report stores for it."""
+
+    query_id: str
+    query_class: str
+    ids: tuple[str, ...]
+    scores: tuple[float, ...]
+    metrics: Mapping[str, float]
+    pointer: Pointer
+    output_key: str
+    """The key of `ids` under `pointer`."""
+    control_ids: tuple[str, ...] = ()
+    """What the current system returned, where `ids` are a candidate's."""
+
+
+@dataclass(frozen=True)
+class Run:
+    format: str
+    evaluator: Evaluator | None = None
+    """None when the file does not say."""
+    identity: Identity = field(default_factory=dict)
+    measurements: tuple[Measurement, ...] = ()
+    headline: str | None = None
+    """The metric, or `metric/slice`, that the bare artifact name stands for."""
+    path: str = ""
+    name: str = ""
+    """The shortest name by which a marker can cite it."""
+    system: str | None = None
+    ran_by: str | None = None
+    stake: Stake | None = None
+    """What whoever ran it has to gain."""
+    run_id: str | None = None
+    report_id: str | None = None
+    recorded_at: str | None = None
+    ceiling: EvidenceClass = EvidenceClass.RELEASE
+    """The class that the run cannot pass, whatever else is on file."""
+    false_flags: tuple[str, ...] = ()
+    declared: tuple[str, ...] = ()
+    """The identity fields that come from the configuration."""
+    incomplete: str | None = None
+    """Why its scores cannot be cited."""
+    candidates: int | None = None
+    """The most documents that any query could have returned."""
+    depth: int | None = None
+    """The longest ranking, where the system ranks whatever it finds."""
+    limitations: tuple[str, ...] = ()
+    baseline: Mapping[str, float] = field(default_factory=dict)
+    """The earlier scores that the file compares itself with, by slice."""
+    rankings: tuple[Ranking, ...] = ()
+    measured_fields: Mapping[str, float | None] = field(default_factory=dict)
+    """What may vary between repeats, under the keys that tolerances use."""
+    publication: Publication | None = None
+    pointers: Mapping[str, Pointer] = field(default_factory=dict)
+    """Where the file records `dirty`, `slices` and `baseline`, for findings."""
+
+    @property
+    def disowned(self) -> bool:
+        """Whether the file says `cortex_reproduction: false`."""
+        return "cortex_reproduction" in self.false_flags
+
+    @property
+    def is_named_baseline(self) -> bool:
+        return re.search(r"(?i)(?<![a-z])(before|base(line)?|old|pre(change)?|antes)(?![a-z])", self.name) is not None
+
+    def with_fields(self, **changes: object) -> "Run":
+        """`dataclasses.replace`, at a tenth of the cost: every file that is read goes through it."""
+        changed = object.__new__(Run)
+        vars(changed).update(vars(self), **changes)
+        return changed
+
+    def evaluator_of(self, measurement: Measurement | None) -> Evaluator | None:
+        return (measurement.evaluator if measurement else None) or self.evaluator
+
+    def find(self, metric: str, slice_name: str) -> Measurement | None:
+        return next((m for m in self.measurements if m.metric == metric and m.slice == slice_name), None)
+
+
+def known(**fields: str | int | bool | None) -> dict[str, str | int | bool]:
+    """An identity from the fields that have a value."""
+    return {
+        name: value
+        for name, value in fields.items()
+        if value is not None and value != "" and (name, value) != ("commit", UNKNOWN_COMMIT)
+    }
+
+
+@lru_cache(maxsize=4096, typed=True)
+def name_key(name: Hashable) -> str:
+    """A name without its letter case and punctuation: `LoCoMo` is `LOCOMO`, `multi_hop` is `Multi-hop`."""
+    return "".join(filter(str.isalnum, str(name).casefold()))
+
+
+def hardware(system: str | None, architecture: str | None, cpu: str | None = None) -> str | None:
+    platform = "/".join(filter(None, (system, architecture)))
+    return f"{platform}, {cpu or UNKNOWN_CPU}" if platform else cpu
+
+
+def depth_of(lengths: Sequence[int]) -> int | None:
+    """A system that returns a handful of results is filtering, and has not run out of candidates."""
+    return max(lengths) if lengths and min(lengths) >= _SHORTEST_UNFILTERED_RANKING else None

@@ -1,0 +1,1 @@
+"""Data of no tool's format, read as a run."""

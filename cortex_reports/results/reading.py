@@ -1,0 +1,82 @@
+"""What a reader is given and what it returns."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from cortex_reports.files.source import jsonpath_of
+from cortex_reports.model.corpus import Corpus
+from cortex_reports.model.findings import Problem
+from cortex_reports.model.protocols import GateProtocol, Tolerances
+from cortex_reports.model.run import Pointer, Run
+
+REGENERATE = "Regenerate the report, or restore the value if it was edited by hand."
+
+
+class RecordFields(NamedTuple):
+    """Where each record keeps its ID, scores and slice."""
+
+    id: str | None
+    scores: Sequence[str]
+    slice: str | None
+
+
+class Qrels(NamedTuple):
+    """Relevance grades, by query and document."""
+
+    grades: Mapping[str, Mapping[str, int]]
+
+
+class Guide(NamedTuple):
+    """What a reader needs from outside the file."""
+
+    records: RecordFields | None = None
+    find_qrels: Callable[[], Qrels | None] = lambda: None
+
+
+class Reading(NamedTuple):
+    content: Run | Corpus | GateProtocol | Tolerances | Qrels | None
+    """None when the file is too broken to use."""
+    problems: tuple[Problem, ...] = ()
+    hides_gates: bool = False
+    """Whether it is too broken for the `isolation` and `gate` rules, which apply to its format."""
+
+
+class InvalidError(Exception):
+    """The file breaks its schema, so nothing more can be read from it."""
+
+    def __init__(self, *problems: Problem) -> None:
+        super().__init__(problems[0].message)
+        self.problems = problems
+
+
+def broken(pointer: Pointer, message: str, hint: str = REGENERATE) -> Problem:
+    """A broken invariant."""
+    return Problem("schema", pointer, f"`{jsonpath_of(pointer) or '$'}` {message}", hint)
+
+
+def contradiction(pointer: Pointer, found: object, expected: object, because: str) -> Problem:
+    """A stored value that disagrees with its own parts."""
+    message = f"`{jsonpath_of(pointer)}` is {_shown(found)}; expected {_shown(expected)} ({because})"
+    return Problem("arithmetic", pointer, message, REGENERATE)
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return f"{value:.10g}" if isinstance(value, float) else str(value)
+
+
+def repeats(keys: Iterable[Hashable], array: Pointer, field: str) -> Iterator[Problem]:
+    """A problem for each entry of an array whose key an earlier entry has."""
+    seen: dict[Hashable, int] = {}
+    for index, key in enumerate(keys):
+        if seen.setdefault(key, index) != index:
+            message = f"repeats {key!r}, which entry {seen[key]} has; expected a unique value"
+            yield broken((*array, index, field), message)
+
+
+def finite(value: object) -> float | None:
+    """A usable number, or None for NaN, infinity, a blank, a boolean or text."""
+    if isinstance(value, int | float) and not isinstance(value, bool) and abs(value) <= 1e100:
+        return float(value)
+    return None

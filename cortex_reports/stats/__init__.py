@@ -1,0 +1,1 @@
+"""Intervals, tests and scores, as functions of plain numbers."""
