@@ -2,7 +2,7 @@
 
 from cortex_reports.claims.context import context_of
 from cortex_reports.claims.expressions import parse_expression
-from cortex_reports.docs.markdown.parser import parse_document
+from cortex_reports.docs.markup import parse_doc
 from cortex_reports.files.source import parse_source, walk
 from cortex_reports.files.text import Text
 from cortex_reports.language.numbers import find_numbers
@@ -12,7 +12,7 @@ from cortex_reports.results.registry import read
 
 def markdown(content):
     """Each marker and number is placed on its own characters in the file."""
-    document = parse_document("doc.md", Text(content), "en")
+    document = parse_doc("doc.md", Text(content), "en")
     for passage in document.passages:
         for marker in passage.markers:
             assert content[marker.source.start :].startswith("<!--")

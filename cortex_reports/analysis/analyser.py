@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from cortex_reports.blocks.generate import BlockRenderer, Generated, reads_the_same
-from cortex_reports.claims.claims import Claim, ClaimReader, Edit
-from cortex_reports.docs.markdown.parser import parse_document
-from cortex_reports.docs.model import Doc, Passage
+from cortex_reports.blocks.generate import BlockRenderer, Generated
+from cortex_reports.claims.claims import Claim, ClaimReader
+from cortex_reports.docs.markup import parse_doc
+from cortex_reports.docs.model import Doc, Edit, Passage
 from cortex_reports.files.text import Text, read_text
 from cortex_reports.language.detector import Detector
 from cortex_reports.language.lexicon import load_lexicon
@@ -37,12 +37,12 @@ class Analysis:
 
     @cached_property
     def stale_blocks(self) -> list[tuple[Generated, Edit]]:
-        content = self.document.text.content
+        document = self.document
         return [
             (generated, Edit(generated.block.body, generated.body))
             for generated in self.blocks
             if generated.body is not None
-            and not reads_the_same(content[slice(*generated.block.body)], generated.body, generated.block.prefix)
+            and not document.markup.block_reads_the_same(document, generated.block, generated.body)
         ]
 
 
@@ -68,9 +68,9 @@ class Analyser:
             return self.analyse(path, read_text(self.project.root / path, limits.DOC_BYTES))
         except UnreadableError as error:
             finding = Finding("unreadable", "error", path, error.line, error.column, error.message, error.hint)
-            return Analysis(Doc(path, Text(""), "en"), unreadable=finding)
+            return Analysis(parse_doc(path, Text(""), "en"), unreadable=finding)
 
     def analyse(self, path: str, text: Text) -> Analysis:
-        document = parse_document(path, text, self.project.language_of(path))
+        document = parse_doc(path, text, self.project.language_of(path))
         blocks = [self.renderer.generate(document, block) for block in document.blocks]
         return Analysis(document, list(self.reader.claims(document)), blocks)

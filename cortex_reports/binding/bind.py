@@ -3,8 +3,6 @@
 import re
 from typing import NamedTuple
 
-from markdown_it import MarkdownIt
-
 from cortex_reports.analysis.analyser import Analyser, Analysis
 from cortex_reports.binding.derived import Derived
 from cortex_reports.binding.mentions import Mention, find_mentions
@@ -12,8 +10,7 @@ from cortex_reports.binding.scores import Levels
 from cortex_reports.binding.source_index import SourceIndex
 from cortex_reports.binding.sources import find_sources
 from cortex_reports.binding.verdicts import Verdict
-from cortex_reports.claims.claims import Edit
-from cortex_reports.docs.model import Doc, Span
+from cortex_reports.docs.model import Doc, Edit, Span
 from cortex_reports.editing.changes import DocChange, apply_edits
 from cortex_reports.files.text import Text
 from cortex_reports.model.errors import UsageError
@@ -48,7 +45,11 @@ def bind_project(project: Project, write: bool) -> BindResult:
         verdicts = _decide(
             analyser, analysis, SourceIndex(sources, analyser.detector, _product_names(analyser, document))
         )
-        edits = {mention: _edit(mention, v.expressions[0]) for mention, v in verdicts.items() if v.status == "bound"}
+        edits = {
+            mention: _edit(document, mention, v.expressions[0])
+            for mention, v in verdicts.items()
+            if v.status == "bound"
+        }
         safe = _safe_edits(analyser, analysis, list(edits.values())) if edits else []
         unsafe = set(edits.values()).difference(safe)
         for mention, verdict in verdicts.items():
@@ -82,20 +83,17 @@ def _decide(analyser: Analyser, analysis: Analysis, index: SourceIndex) -> dict[
     return {m: verdicts.get(m) or derived.decide(m) for m in mentions if not m.claim}
 
 
-def _edit(mention: Mention, expression: str) -> Edit:
+def _edit(document: Doc, mention: Mention, expression: str) -> Edit:
     """After the number, and after the emphasis, link or badge that ends with it."""
     passage, number = mention.passage, mention.number
     end = number.digits[1] if mention.is_count else number.end
-    if badge := passage.badge_at(number.start):
-        end = badge.message.end
-    offset = passage.closers.get(end) or passage.source_of(number.start, end).end
-    return Edit(Span(offset, offset), f"<!-- claim: {expression} -->")
+    offset = document.markup.marker_offset(passage, number.start, end)
+    return Edit(Span(offset, offset), document.markup.comment(f"claim: {expression}"))
 
 
 def _safe_edits(analyser: Analyser, analysis: Analysis, edits: list[Edit]) -> list[Edit]:
     """Those after which the doc renders as before, and each new marker checks its number."""
     path, text = analysis.document.path, analysis.document.text
-    shown = _rendered(text.content)
 
     def faults(checked: Analysis) -> int:
         return len(checked.document.bad_markers) + sum(len(claim.faults) for claim in checked.claims)
@@ -104,14 +102,8 @@ def _safe_edits(analyser: Analyser, analysis: Analysis, edits: list[Edit]) -> li
         after = apply_edits(path, text, batch).after
         checked = analyser.analyse(path, Text(after))
         is_read = len(checked.claims) == len(analysis.claims) + len(batch) and faults(checked) == faults(analysis)
-        if is_read and _rendered(after) == shown:
+        if is_read and analysis.document.markup.looks_the_same(text.content, after):
             return batch
         return keep(batch[: len(batch) // 2]) + keep(batch[len(batch) // 2 :]) if len(batch) > 1 else []
 
     return keep(edits)
-
-
-def _rendered(markdown: str) -> str:
-    """Without the markers. To CommonMark an admonition's body is code, so there they show escaped."""
-    html = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(markdown)
-    return re.sub(r"(?:<|&lt;)!-- claim: .*? --(?:>|&gt;)", "", html)

@@ -13,7 +13,8 @@ from cortex_reports.blocks import views
 from cortex_reports.blocks.charts import Charts
 from cortex_reports.blocks.figures import Figures
 from cortex_reports.blocks.overview import overview
-from cortex_reports.docs.markdown.escape import Markdown, address, code, escape, quoted
+from cortex_reports.docs.markup import markdown
+from cortex_reports.docs.model import Escaped
 from cortex_reports.evidence.change import interval_of
 from cortex_reports.evidence.ledger import entries
 from cortex_reports.files.resources import resource_folder
@@ -45,8 +46,9 @@ class Templates:
             lstrip_blocks=True,
             auto_reload=False,
         )
+        markup = markdown()
         self._environment.filters.update(
-            code=code, quoted=quoted, address=address, markdown=Markdown, listed=self._listed
+            code=markup.code, quoted=markup.quoted, address=markup.address, markdown=Escaped, listed=self._listed
         )
         fmt = Figures(language)
         self._environment.globals.update(
@@ -77,21 +79,21 @@ class Templates:
         tables = (self._project.config.artifacts[alias] for alias in self._project.aliases_of(run.path))
         return [waiver for table in tables for waiver in table.allow.items()]
 
-    def text(self, value: object) -> Markdown:
+    def text(self, value: object) -> Escaped:
         """Any value as Markdown: a phrase is translated, and the rest is escaped."""
         if isinstance(value, Phrase):
             return self.translate(value.template, **value.values)
-        return self._listed(value) if isinstance(value, list | tuple) else escape(value)
+        return self._listed(value) if isinstance(value, list | tuple) else markdown().escape(value)
 
-    def _listed(self, values: Any, separator: str = ", ") -> Markdown:
-        return Markdown(separator.join(map(self.text, values)))
+    def _listed(self, values: Any, separator: str = ", ") -> Escaped:
+        return Escaped(separator.join(map(self.text, values)))
 
-    def translate(self, template: str, /, **values: object) -> Markdown:
+    def translate(self, template: str, /, **values: object) -> Escaped:
         if isinstance(template, Phrase):
             return self.text(template)
         translated = self._messages.get(template, template)
         # Not str.format, which would let a template reach attributes past the sandbox.
-        return Markdown(re.sub(r"\{(\w+)\}", lambda name: self.text(values[name[1]]), translated))
+        return Escaped(re.sub(r"\{(\w+)\}", lambda name: self.text(values[name[1]]), translated))
 
     def block_names(self) -> list[str]:
         names = (name.removeprefix("blocks/") for name in self._environment.list_templates())

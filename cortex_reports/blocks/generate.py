@@ -2,11 +2,11 @@
 
 import re
 from dataclasses import dataclass, field, replace
-from functools import cache
 from typing import TYPE_CHECKING
 
 from cortex_reports.claims.expressions import malformed
 from cortex_reports.claims.uncitable import incomplete
+from cortex_reports.docs.markup import Markup
 from cortex_reports.docs.model import Block, Doc
 from cortex_reports.evidence.comparison import Comparison, compare_runs
 from cortex_reports.model.errors import FindingError, did_you_mean
@@ -15,8 +15,6 @@ from cortex_reports.model.run import Measurement, Run
 from cortex_reports.project.project import Project, usable_run
 
 if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
-
     from cortex_reports.blocks.environment import Templates
 
 _ARGUMENT = re.compile(r'\s*([\w-]+)=(?:"([^"]*)"|(\S+))')
@@ -66,9 +64,10 @@ class BlockRenderer:
         generated = Generated(block)
         templates = self.templates(document.language)
         try:
-            generated.name, arguments = _parse(block.marker.body, templates)
+            generated.name, arguments = _parse(block.marker.body, templates, document.markup)
             context = self._context(generated, arguments)
-            generated.body = _laid_out(templates.render_block(generated.name, **context), document, block)
+            markdown = templates.render_block(generated.name, **context)
+            generated.body = document.markup.lay_out_block(document, block, markdown)
         except FindingError as error:
             generated.faults.append(error)
         return generated
@@ -112,7 +111,7 @@ class BlockRenderer:
         return runs
 
 
-def _parse(body: str, templates: "Templates") -> tuple[str, dict[str, str]]:
+def _parse(body: str, templates: "Templates", markup: Markup) -> tuple[str, dict[str, str]]:
     name = body.split()[0]
     rest = body.removeprefix(name)
     if name not in _BUILT_IN and name not in templates.block_names():
@@ -121,7 +120,8 @@ def _parse(body: str, templates: "Templates") -> tuple[str, dict[str, str]]:
     pairs = [(match[1], match[2] or match[3] or "") for match in _ARGUMENT.finditer(rest)]
     arguments = dict(pairs)
     required, optional = _BUILT_IN.get(name, ((), tuple(arguments)))
-    usage = f"Write `<!-- render: {name} {' '.join(f'{key}=…' for key in required or ('of',))} -->`."
+    example = " ".join(f"{key}=…" for key in required or ("of",))
+    usage = f"Write `{markup.comment(f'render: {name} {example}')}`."
     if _ARGUMENT.sub("", rest).strip() or len(arguments) < len(pairs):
         raise malformed(f"`{rest.strip()}` is not a list of distinct `key=value` pairs", usage)
     for key in arguments.keys() - {*required, *optional}:
@@ -142,30 +142,3 @@ def _filtered(run: Run, arguments: dict[str, str]) -> Run:
             )
         measurements = tuple(m for m in measurements if metric_key(getattr(m, key)) in wanted)
     return replace(run, measurements=measurements)
-
-
-def _laid_out(markdown: str, document: Doc, block: Block) -> str:
-    """With the file's own line ends, and the indent of the list, quote or admonition that it is in."""
-    newline = "\r\n" if document.text.content.startswith("\r\n", block.body.start) else "\n"
-    lines = ["", *re.sub(r"\n{3,}", "\n\n", markdown).split("\n"), ""]
-    return newline + "".join((block.prefix + line).rstrip(" ") + newline for line in lines) + block.prefix
-
-
-@cache
-def _commonmark() -> "MarkdownIt":
-    from markdown_it import MarkdownIt
-
-    return MarkdownIt("commonmark").enable("table")
-
-
-def reads_the_same(one: str, other: str, prefix: str) -> bool:
-    """A formatter may pad a table or wrap a line without making the block stale."""
-
-    def html(markdown: str) -> list[str]:
-        lines = (
-            line.removeprefix(prefix) if line.startswith(prefix) else line.removeprefix(prefix.rstrip())
-            for line in markdown.splitlines()
-        )
-        return str(_commonmark().render("\n".join(lines))).split()
-
-    return one == other or html(one) == html(other)

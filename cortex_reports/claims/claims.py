@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import NamedTuple
 
 from cortex_reports.claims.agreement import BY_HAND, Disagreement, disagreement
 from cortex_reports.claims.context import context_of
@@ -12,15 +11,10 @@ from cortex_reports.claims.evaluate import Outcome, evaluate
 from cortex_reports.claims.expressions import Reference, malformed, parse_expression, split_arguments
 from cortex_reports.claims.marked_number import NumberIndex
 from cortex_reports.claims.values import Citation
-from cortex_reports.docs.model import Doc, Marker, Passage, Span
+from cortex_reports.docs.model import Doc, Edit, Marker, Passage, Span
 from cortex_reports.language.numbers import WrittenNumber
 from cortex_reports.model.errors import FindingError
 from cortex_reports.project.project import Project, usable_run
-
-
-class Edit(NamedTuple):
-    span: Span
-    text: str
 
 
 @dataclass

@@ -3,11 +3,14 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from cortex_reports.files.text import Text
 from cortex_reports.model.findings import Finding
 from cortex_reports.model.rules import RULES
+
+if TYPE_CHECKING:
+    from cortex_reports.docs.markup import Markup
 
 BREAK = "\x1e"
 """Stands in a passage's text where one HTML block ends and another begins."""
@@ -16,6 +19,34 @@ BREAK = "\x1e"
 class Span(NamedTuple):
     start: int
     end: int
+
+    def of(self, text: str) -> str:
+        return text[self.start : self.end]
+
+    def holds(self, index: int) -> bool:
+        return self.start <= index < self.end
+
+
+class Edit(NamedTuple):
+    """New text for a span of a file."""
+
+    span: Span
+    text: str
+
+
+class Escaped(str):
+    """Text that is already in a doc's markup, and is written as it is."""
+
+    __slots__ = ()
+
+
+class Link(NamedTuple):
+    """From a number in a passage's text to the page of its source."""
+
+    number: Span
+    digits: Span
+    url: str
+    title: str
 
 
 class Marker(NamedTuple):
@@ -81,6 +112,8 @@ class Passage:
     markers: list[Marker] = field(default_factory=list)
     code: list[Span] = field(default_factory=list)
     """Code spans and struck-out text: shown, but not asserted."""
+    struck: list[Span] = field(default_factory=list)
+    """Struck-out text."""
     badges: list[Badge] = field(default_factory=list)
     images: list[Span] = field(default_factory=list)
     """Alt text, where no marker can stand."""
@@ -104,6 +137,9 @@ class Passage:
         piece = bisect_right(self.starts, end - 1) - 1
         piece_end = self.starts[piece + 1] if piece + 1 < len(self.starts) else len(self.text)
         return Span(self.offset(start), self.sources[piece].end if end == piece_end else self.offset(end - 1) + 1)
+
+    def is_code(self, index: int) -> bool:
+        return any(span.holds(index) for span in self.code)
 
     def badge_at(self, index: int) -> Badge | None:
         """The badge whose message holds this character of the text."""
@@ -143,6 +179,7 @@ class Doc:
     path: str
     text: Text
     language: str
+    markup: "Markup"
     sections: list[Section] = field(default_factory=list)
     passages: list[Passage] = field(default_factory=list)
     """Those outside generated blocks."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from cortex_reports.claims.claims import Edit
+from cortex_reports.docs.model import Edit
 from cortex_reports.files.atomic import write_atomically
 from cortex_reports.files.text import Text
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from cortex_reports.analysis.analyser import Analyser, Analysis
 from cortex_reports.checking import artifacts, markers
 from cortex_reports.checking.waivers import Sieve
-from cortex_reports.claims.claims import Edit
+from cortex_reports.docs.model import Edit
 from cortex_reports.editing.changes import DocChange, apply_edits
 from cortex_reports.files.text import Text
 from cortex_reports.model.errors import UsageError

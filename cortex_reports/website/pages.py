@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 from cortex_reports.blocks.generate import BlockRenderer
 from cortex_reports.blocks.groups import by_protocol, histories
-from cortex_reports.docs.markdown.escape import Markdown, escape
+from cortex_reports.docs.markup import markdown
+from cortex_reports.docs.model import Escaped
 from cortex_reports.files.source import DATA_SUFFIXES
 from cortex_reports.model.findings import CheckResult, Finding, Waived
 from cortex_reports.model.run import Run
@@ -103,9 +104,9 @@ class Pages:
             shown_path=_shown_path,
         )
 
-    def _link(self, language: str, artifact: str) -> Markdown:
+    def _link(self, language: str, artifact: str) -> Escaped:
         target = _relative(self.page_path(artifact, language), self.overview_path(language))
-        return Markdown(f"[{escape(self.entries[artifact].name)}]({target})")
+        return Escaped(f"[{markdown().escape(self.entries[artifact].name)}]({target})")
 
 
 def _headline_first(run: Run) -> Run:

@@ -110,6 +110,7 @@ class InlineReader:
             self._struck_from = self._length
             return match.end()
         self._passage.code.append(Span(self._struck_from, self._length))
+        self._passage.struck.append(Span(self._struck_from, self._length))
         self._struck_from = None
         return self._closed_at(match.end())
 
@@ -141,7 +142,11 @@ class InlineReader:
             closer = self._find(rf"(?i)</{name}\s*>", match.end())
             # In raw HTML a comment is a comment, so a marker inside these tags is no example.
             if closer and name in _CODE_TAGS and "<!--" not in self._raw[match.end() : closer.start()]:
-                return self._code_until(match, closer)
+                start = self._length
+                end = self._code_until(match, closer)
+                if name in ("del", "s"):
+                    self._passage.struck.append(Span(start, self._length))
+                return end
             if closer and name not in _CODE_TAGS:
                 return closer.end()
         if name == "img":

@@ -12,7 +12,6 @@ from markdown_it.token import Token
 from cortex_reports.docs.markdown.containers import indented_container
 from cortex_reports.docs.markdown.inline import InlineReader
 from cortex_reports.docs.model import Block, Cell, Doc, Marker, Passage, Section, Span, Table, Waiver
-from cortex_reports.files.text import Text
 from cortex_reports.model.errors import did_you_mean
 from cortex_reports.model.rules import RULES
 
@@ -28,8 +27,8 @@ def _block_parser() -> MarkdownIt:
     return parser
 
 
-def parse_document(path: str, text: Text, language: str) -> Doc:
-    return _Builder(Doc(path, text, language)).build()
+def parse_markdown(document: Doc) -> Doc:
+    return _Builder(document).build()
 
 
 class _Builder:

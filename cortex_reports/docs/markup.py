@@ -1,0 +1,71 @@
+"""What each markup language provides, and which one a file is written in."""
+
+from collections.abc import Callable, Mapping
+from functools import cache
+from pathlib import PurePath
+from typing import Protocol
+
+from cortex_reports.docs.model import Block, Doc, Edit, Escaped, Link, Passage
+from cortex_reports.files.text import Text
+
+
+class Markup(Protocol):
+    def parse(self, path: str, text: Text, language: str) -> Doc: ...
+
+    def comment(self, body: str) -> str:
+        """A comment that holds `body`, which is how a marker is written."""
+
+    def marker_offset(self, passage: Passage, start: int, end: int) -> int:
+        """Where in the file a marker goes, for the span of the passage's text from `start` to `end`."""
+
+    def looks_the_same(self, before: str, after: str) -> bool:
+        """Whether two versions of a file show a reader the same page, but for their claim markers."""
+
+    def lay_out_block(self, doc: Doc, block: Block, markdown: str) -> str:
+        """What should stand between a block's markers, given the Markdown that its template wrote."""
+
+    def block_reads_the_same(self, doc: Doc, block: Block, expected: str) -> bool:
+        """Whether the block's body in the doc is `expected`, but for what a formatter may change."""
+
+    def link_number(self, doc: Doc, passage: Passage, link: Link) -> Edit | None:
+        """The edit that makes a number a link on the site. None where a link cannot stand."""
+
+    def escape(self, text: object) -> Escaped:
+        """Any value as plain text on one line. What is already escaped stays as it is."""
+
+    def code(self, text: object) -> Escaped:
+        """Any value as a code span."""
+
+    def quoted(self, message: str) -> Escaped:
+        """A finding's message, with its `names` as code."""
+
+    def address(self, url: str) -> Escaped:
+        """An address as the target of a link."""
+
+
+@cache
+def markdown() -> Markup:
+    """The markup that templates write, and that a doc of no known suffix is read in."""
+    # A parser takes longer to load than many reports take to check, so each is loaded when first needed.
+    from cortex_reports.docs.markdown.markup import MarkdownMarkup
+
+    return MarkdownMarkup()
+
+
+_MARKUPS: Mapping[str, Callable[[], Markup]] = {
+    ".md": markdown,
+    ".markdown": markdown,
+}
+DOC_SUFFIXES = tuple(_MARKUPS)
+
+
+def markup_for(path: str) -> Markup | None:
+    load = _MARKUPS.get(PurePath(path).suffix.lower())
+    if load is None:
+        return None
+    return load()
+
+
+def parse_doc(path: str, text: Text, language: str) -> Doc:
+    markup = markup_for(path) or markdown()
+    return markup.parse(path, text, language)
