@@ -12,6 +12,7 @@ from conftest import ROOT
 from markdown_it import MarkdownIt
 
 from cortex_reports.cli import cli
+from cortex_reports.formats.configuration import Config
 from cortex_reports.language.lexicon import load_lexicon
 from cortex_reports.model import limits
 from cortex_reports.results.validation import validated
@@ -50,7 +51,7 @@ def test_examples(ws, page):
             for script in re.findall(r"^python (\S+)", content, re.MULTILINE):
                 assert ws.process("python", ROOT / script, "--help").code == 0
         elif info == "toml":
-            assert validated("configuration", tomllib.loads(content))
+            assert validated(Config, tomllib.loads(content))
         elif info == "yaml":
             assert yaml.safe_load(content).keys() <= {"repos", "plugins"}
         elif info == "python":
@@ -73,8 +74,8 @@ def test_the_reference_pages_name_everything():
     assert [name for name in cli.commands if f"`{name}" not in page("commands")] == []
     blocks = (file.name.partition(".")[0] for file in (ROOT / "templates/blocks").iterdir())
     assert [name for name in blocks if f"`{name}" not in page("markers")] == []
-    settings = validated("configuration", {"artifacts": {"a": {"path": "a"}}})
-    keys = (*vars(settings), *vars(settings.artifacts["a"]))
+    settings = validated(Config, {"artifacts": {"a": {"path": "a"}}})
+    keys = (*vars(settings), *settings.artifacts["a"].model_dump(by_alias=True))
     assert [key for key in keys if not re.search(rf"`\[*{key}\b", page("configuration"))] == []
     layers = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["importlinter"]["contracts"][0]["layers"]
     rows = re.findall(r"^\| (`[a-z`, ]+`) \|", page("architecture"), re.MULTILINE)

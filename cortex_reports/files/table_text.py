@@ -18,7 +18,7 @@ _BLANKS = {"", "nan", "n/a", "na", "null", "#n/a", "-", "–", "—"}
 _BOOLEANS = {"true": True, "false": False, "verdadero": True, "falso": False}
 
 
-class Row(NamedTuple):
+class TableLine(NamedTuple):
     line: int
     cells: list[str]
 
@@ -56,7 +56,7 @@ def parse_table(text: Text) -> tuple[list[dict[str, Any]], list[int]]:
     return records, [row.line for row in body]
 
 
-def _split(content: str) -> tuple[str, list[Row]]:
+def _split(content: str) -> tuple[str, list[TableLine]]:
     declared = re.match(r'"?sep=(.)"?[\r\n]', content)
     candidates = declared[1] if declared else "\t;,|"
     sample = "".join(content[:200_000].splitlines(keepends=True)[:50])
@@ -67,7 +67,7 @@ def _split(content: str) -> tuple[str, list[Row]]:
     return delimiter, rows
 
 
-def _rows(content: str, delimiter: str, strict: bool) -> list[Row]:
+def _rows(content: str, delimiter: str, strict: bool) -> list[TableLine]:
     csv.field_size_limit(max(csv.field_size_limit(), len(content)))
     reader = csv.reader(io.StringIO(content, newline=""), delimiter=delimiter, skipinitialspace=True, strict=strict)
     rows, line = [], 1
@@ -75,14 +75,14 @@ def _rows(content: str, delimiter: str, strict: bool) -> list[Row]:
         for cells in reader:
             is_comment = bool(cells) and cells[0].startswith("# ")
             if any(cell.strip() for cell in cells) and not is_comment:
-                rows.append(Row(line, cells))
+                rows.append(TableLine(line, cells))
             line = reader.line_num + 1
     except csv.Error as error:
         raise UnreadableError(f"not valid CSV: {error}", line, hint="Check the quotes in this row.") from None
     return rows
 
 
-def _regularity(rows: list[Row]) -> int:
+def _regularity(rows: list[TableLine]) -> int:
     """How many rows share one width above 1, under a header of that width."""
     widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
     if not widths:
@@ -92,15 +92,15 @@ def _regularity(rows: list[Row]) -> int:
     return 0 if _has_number(first) else count
 
 
-def _filled(row: Row) -> int:
+def _filled(row: TableLine) -> int:
     return sum(bool(cell.strip()) for cell in row.cells)
 
 
-def _has_number(row: Row) -> bool:
+def _has_number(row: TableLine) -> bool:
     return any(_PLAIN_NUMBER.fullmatch(cell.strip()) for cell in row.cells)
 
 
-def _header_index(rows: list[Row]) -> int:
+def _header_index(rows: list[TableLine]) -> int:
     """The first row about as full as the table; what stands above it is a title."""
     fullest = max(_filled(row) for row in rows[:50])
     for index, row in enumerate(rows[:50]):
@@ -111,7 +111,7 @@ def _header_index(rows: list[Row]) -> int:
     return 0
 
 
-def _check_shape(row: Row, header: list[str], delimiter: str) -> None:
+def _check_shape(row: TableLine, header: list[str], delimiter: str) -> None:
     if any(cell.strip() for cell in row.cells[len(header) :]):
         raise UnreadableError(
             f"this row has {len(row.cells)} cells, and the header has {len(header)}",
@@ -135,7 +135,7 @@ def _bare(cell: str) -> str:
     return _GROUPING_SPACE.sub("", cell.strip().replace("−", "-")).removesuffix("%").rstrip()
 
 
-def _decimal_mark(rows: list[Row], delimiter: str) -> str | None:
+def _decimal_mark(rows: list[TableLine], delimiter: str) -> str | None:
     """The decimal mark that the file's unambiguous numbers use, if they agree."""
     marks = set()
     for cell in {_bare(cell) for row in rows for cell in row.cells if "." in cell or "," in cell}:

@@ -2,33 +2,42 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import ConfigDict, Field, WithJsonSchema
-from pydantic.dataclasses import dataclass
+from pydantic import BeforeValidator, Field, WithJsonSchema
 
-from cortex_reports.formats.base import Positive
+from cortex_reports.formats.base import ClosedModel, FileModel, Positive
 from cortex_reports.model.publication import Stake
 from cortex_reports.model.run import Evaluator
 
-_CLOSED = ConfigDict(extra="forbid", defer_build=True)
 _ONE_OR_MANY = {"type": ["string", "array"], "items": {"type": "string"}}
 
-Names = Annotated[list[str], WithJsonSchema(_ONE_OR_MANY)]
-SomeNames = Annotated[list[str], WithJsonSchema(_ONE_OR_MANY | {"minItems": 1, "minLength": 1})]
+
+def _listed(names: object) -> object:
+    if isinstance(names, str):
+        return [names]
+    return names
 
 
-def _empty(default: Any) -> Any:
-    return Field(default_factory=type(default), json_schema_extra={"default": default})
+def _listed_and_not_empty(names: object) -> object:
+    if not names:
+        raise ValueError("nothing is named")
+    return _listed(names)
 
 
-@dataclass(frozen=True, kw_only=True, config=_CLOSED)
-class RecordsConfig:
+Names = Annotated[list[str], BeforeValidator(_listed), WithJsonSchema(_ONE_OR_MANY)]
+SomeNames = Annotated[
+    list[str],
+    BeforeValidator(_listed_and_not_empty),
+    WithJsonSchema(_ONE_OR_MANY | {"minItems": 1, "minLength": 1}),
+]
+
+
+class RecordsConfig(ClosedModel):
     id: str | None = None
     score: SomeNames
     slice: str | None = None
 
 
-@dataclass(frozen=True, kw_only=True, config=_CLOSED)
-class ArtifactConfig:
+class ArtifactConfig(ClosedModel):
     path: str
     system: str | None = None
     ran_by: str | None = None
@@ -36,10 +45,10 @@ class ArtifactConfig:
     evaluator: Evaluator | None = None
     headline: str | None = None
     candidates: Positive | None = None
-    schema: str | None = None
+    schema_path: str | None = Field(default=None, alias="schema")
     qrels: str | None = None
     records: RecordsConfig | None = None
-    allow: dict[str, str] = _empty({})
+    allow: dict[str, str] = Field(default={})
     benchmark: str | None = None
     subset: str | None = None
     split: str | None = None
@@ -59,8 +68,7 @@ class ArtifactConfig:
     binary: str | None = None
 
 
-@dataclass(frozen=True, kw_only=True, config=_CLOSED)
-class ProfileConfig:
+class ProfileConfig(ClosedModel):
     stages: list[str | dict[str, Any]] | None = None
     python: str | None = None
     command: list[str] | None = None
@@ -69,25 +77,25 @@ class ProfileConfig:
     timeout: float = Field(default=600, gt=0, le=1e6)
 
 
-@dataclass(frozen=True, kw_only=True, config=_CLOSED)
-class FixtureConfig:
+class FixtureConfig(ClosedModel):
     dataset: str
     profiles: Names
     split: str | None = None
     out: str = "reports/fixtures"
 
 
-@dataclass(frozen=True, kw_only=True, config=_CLOSED)
-class Config:
+class Config(ClosedModel, FileModel):
+    schema_name = "configuration"
+
     product: str | None = None
     language: Literal["en", "es"] = "en"
     docs: Names | None = None
     reports: Names | None = None
     templates: str | None = None
-    lexicons: Names = _empty([])
-    gates: Names = _empty([])
-    artifacts: dict[str, ArtifactConfig] = _empty({})
-    profiles: dict[str, ProfileConfig] = _empty({})
-    fixtures: list[FixtureConfig] = _empty([])
-    claims: dict[str, str] = _empty({})
-    rules: dict[str, Literal["error", "warning", "off"]] = _empty({})
+    lexicons: Names = Field(default=[])
+    gates: Names = Field(default=[])
+    artifacts: dict[str, ArtifactConfig] = Field(default={})
+    profiles: dict[str, ProfileConfig] = Field(default={})
+    fixtures: list[FixtureConfig] = Field(default=[])
+    claims: dict[str, str] = Field(default={})
+    rules: dict[str, Literal["error", "warning", "off"]] = Field(default={})

@@ -4,7 +4,16 @@ from typing import Annotated, Literal
 
 from pydantic import ConfigDict, Field
 
-from cortex_reports.formats.base import Build, Count, Hardware, Model, Positive, Text, Timestamp
+from cortex_reports.formats.base import (
+    Build,
+    Count,
+    FileModel,
+    Hardware,
+    Model,
+    Positive,
+    Text,
+    Timestamp,
+)
 
 Executed = Literal["executed_current_path"]
 NotExecuted = Literal["not_executed_capability"]
@@ -48,7 +57,7 @@ class Authority(Model):
     provenance: NotExecuted
 
 
-class Span(Model):
+class EpisodeSpan(Model):
     episode_id: Text
     start_byte: Count
     end_byte: Positive
@@ -57,7 +66,7 @@ class Span(Model):
 class Relevant(Model):
     episode_id: Text | None = None
     fact_id: Text | None = None
-    span: Span | None = None
+    span: EpisodeSpan | None = None
 
 
 class Temporal(Model):
@@ -97,7 +106,9 @@ class SplitPolicy(Model):
     strategy: Text
 
 
-class RetrievalCorpus(Model):
+class RetrievalCorpus(FileModel):
+    schema_name = "retrieval-corpus.v1"
+
     schema_version: Literal["cortex.retrieval-corpus/v1"]
     version: Text
     identity: Origin

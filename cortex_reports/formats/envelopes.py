@@ -1,8 +1,8 @@
 """The adapter envelopes, which wrap results on LOCOMO, DMR and LongMemEval as external evidence."""
 
-from typing import Any, Literal
+from typing import Literal
 
-from cortex_reports.formats.base import Model, Text
+from cortex_reports.formats.base import FileModel, Model, Text
 from cortex_reports.formats.evidence_report import EvidenceReport
 from cortex_reports.formats.legacy import Detail
 
@@ -22,10 +22,12 @@ class LocomoQuery(Model):
     category: str | int
     external_evidence_locators: list[str] | None
     relevant_stable_ids: list[str] | None = None
-    relevant_evidence_spans: list[Any] | None = None
+    relevant_evidence_spans: list[object] | None = None
 
 
-class LocomoEnvelope(Model):
+class LocomoEnvelope(FileModel):
+    schema_name = "locomo-envelope"
+
     dataset: LocomoDataset
     evidence_origin: Text
     cortex_reproduction: bool
@@ -42,7 +44,9 @@ class DmrDataset(Model):
     attribution: Text
 
 
-class DmrEnvelope(Model):
+class DmrEnvelope(FileModel):
+    schema_name = "dmr-envelope"
+
     schema_version: Literal["1.0"]
     benchmark: Text
     dataset: DmrDataset
@@ -72,7 +76,7 @@ class SessionTime(Model):
 class LabelStatus(Model):
     Available: bool
     RelevantStableIDs: list[str] | None
-    EvidenceSpans: list[Any] | None
+    EvidenceSpans: list[object] | None
     ReleaseEvidenceEligible: bool
 
 
@@ -81,7 +85,9 @@ class MetricStatus(Model):
     JudgeComparableToLabelledRetrieval: bool
 
 
-class LongMemEvalEnvelope(Model):
+class LongMemEvalEnvelope(FileModel):
+    schema_name = "longmemeval-envelope"
+
     DatasetSourceID: Text
     QuerySourceID: Text
     SourceURL: Text

@@ -4,12 +4,23 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from cortex_reports.formats.base import Count, Model, Number, Positive, Proportion, Text, Timestamp
+from cortex_reports.formats.base import (
+    AlwaysTrue,
+    Count,
+    FileModel,
+    Key,
+    Model,
+    Number,
+    Positive,
+    Proportion,
+    Text,
+    Timestamp,
+)
 
 
-class Judge(Model):
+class JudgeSettings(Model):
     protocol: Literal["fixed-judge/ollama/v1"]
-    enabled: Literal[True]
+    enabled: AlwaysTrue
     endpoint: str | None = None
     model: str | None = None
     temperature: Annotated[float, Field(ge=0, le=0)]
@@ -20,7 +31,7 @@ class Judge(Model):
 class Score(Model):
     metric: Text
     after: Proportion
-    by_slice: dict[str, Proportion]
+    by_slice: dict[Key, Proportion]
     total_questions: Positive
     correct: Count
 
@@ -37,7 +48,7 @@ class Task(Model):
     passed: bool | None = None
 
 
-class Gate(Model):
+class GateOutcome(Model):
     status: Literal["passed", "failed", "not_evaluated"]
     failures: list[Text] | None = None
 
@@ -57,16 +68,18 @@ class Embedding(Model):
     model: str | None = None
 
 
-class EvalComparison(Model):
+class EvalComparison(FileModel):
+    schema_name = "eval-comparison.v1"
+
     provenance: Provenance | None = None
     embedding: Embedding | None = None
     schema_version: Literal["eval-comparison/v1"]
     protocol_version: Literal["fixed-judge/ollama/v1"]
     benchmark: Text
     generated_at: Timestamp
-    judge: Judge
+    judge: JudgeSettings
     score: Score
     baseline_status: Literal["recorded", "not_recorded"]
     tasks: list[Task]
-    gate: Gate
+    gate: GateOutcome
     limitations: list[Text]

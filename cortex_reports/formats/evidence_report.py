@@ -5,7 +5,18 @@ from typing import Annotated, Literal
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from cortex_reports.formats.base import Amount, Build, Hardware, Metric, Model, Number, Positive, Text
+from cortex_reports.formats.base import (
+    Amount,
+    Build,
+    FileModel,
+    Hardware,
+    Key,
+    MetricDefinition,
+    Model,
+    Number,
+    Positive,
+    Text,
+)
 
 
 # A report holds these by the hundred thousand, and a dict takes a third of a model's memory.
@@ -31,15 +42,15 @@ class Scored(Model):
     profile_id: Text
     profile_version: Text
     query_class: Text
-    metrics: dict[str, Number]
+    metrics: dict[Key, Number]
 
 
-class Profile(Scored):
+class ProfileResult(Scored):
     latency: Latency
     throughput: Throughput
 
 
-class Query(Scored):
+class QueryResult(Scored):
     query_id: Text
     current_output: list[Output]
     candidate_output: list[Output]
@@ -88,26 +99,30 @@ class ReportHeader(Model):
     subject: Subject | None = None
     build: Build
     hardware: Hardware
-    metric_definitions: Annotated[list[Metric], Field(min_length=1)]
-    profiles: Annotated[list[Profile], Field(min_length=1)]
+    metric_definitions: Annotated[list[MetricDefinition], Field(min_length=1)]
+    profiles: Annotated[list[ProfileResult], Field(min_length=1)]
     resources: Resources
     uncertainty: Uncertainty
     limitations: Annotated[list[Text], Field(min_length=1)]
 
 
-class EvidenceReport(ReportHeader):
+class EvidenceReport(ReportHeader, FileModel):
+    schema_name = "retrieval-evidence-report.v1"
+
     schema_version: Literal["retrieval-evidence-report/v1", "cortex.retrieval-evidence/v1"]
-    queries: Annotated[list[Query], Field(min_length=1)]
+    queries: Annotated[list[QueryResult], Field(min_length=1)]
 
 
 class QueryColumns(Model):
     ids: Annotated[list[Text], Field(min_length=1)]
     classes: list[Text]
-    metrics: dict[str, list[Number | None]]
+    metrics: dict[Key, list[Number | None]]
 
 
-class RetrievalSummary(ReportHeader):
+class RetrievalSummary(ReportHeader, FileModel):
     """An evidence report without its ranked IDs, as `run --summary` writes it."""
+
+    schema_name = "retrieval-summary.v1"
 
     schema_version: Literal["retrieval-summary/v1"]
     queries: QueryColumns

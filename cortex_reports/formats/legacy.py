@@ -1,6 +1,6 @@
 """Legacy results: answers scored by token overlap, with no identity."""
 
-from cortex_reports.formats.base import Count, Model, Positive, Proportion, Text
+from cortex_reports.formats.base import Count, FileModel, Key, Model, Positive, Proportion, Text
 
 
 class Detail(Model):
@@ -13,10 +13,12 @@ class Detail(Model):
     correct: bool
 
 
-class LegacyResults(Model):
+class LegacyResults(FileModel):
+    schema_name = "legacy-results"
+
     benchmark: Text
     overall_accuracy: Proportion
-    by_type: dict[str, Proportion]
+    by_type: dict[Key, Proportion]
     total_questions: Positive
     correct: Count
     details: list[Detail] | None = None

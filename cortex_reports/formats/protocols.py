@@ -5,11 +5,14 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from cortex_reports.formats.base import (
+    AlwaysFalse,
+    AlwaysTrue,
     Amount,
     ClosedModel,
     Count,
+    FileModel,
     Hardware,
-    Metric,
+    MetricDefinition,
     Model,
     Number,
     Positive,
@@ -45,13 +48,13 @@ class Approval(Model):
 class Revision(Model):
     rationale: Text
     approved_by: Text
-    fresh_held_out_evaluation: Literal[True]
-    reuses_decision_evidence: Literal[False]
+    fresh_held_out_evaluation: AlwaysTrue
+    reuses_decision_evidence: AlwaysFalse
 
 
 class GateEntry(Model):
     id: Text
-    metric: Metric
+    metric: MetricDefinition
     query_class: Text
     sample_size: Positive
     blocking: Literal["profile", "advisory"]
@@ -60,9 +63,11 @@ class GateEntry(Model):
     rule: Annotated[str | None, Field(description="Reserved for the universal gates, and refused here.")] = None
 
 
-class GateProtocolFile(Model):
+class GateProtocolFile(FileModel):
+    schema_name = "gate-protocol"
+
     version: Text
-    registered_before_candidate_results: Literal[True]
+    registered_before_candidate_results: AlwaysTrue
     baseline: GateBaseline
     approval: Annotated[
         Approval | None, Field(description="Without it the protocol is a draft, and passes nothing.")
@@ -77,7 +82,9 @@ class Outlier(ClosedModel):
     reason: Text
 
 
-class IndependentRun(ClosedModel):
+class IndependentRun(ClosedModel, FileModel):
+    schema_name = "independent-run"
+
     run_id: Text
     seed: Text
     binary_sha256: Text
@@ -94,7 +101,9 @@ class Tolerance(ClosedModel):
     approved_by: Text
 
 
-class ReproProtocol(ClosedModel):
+class ReproProtocol(ClosedModel, FileModel):
+    schema_name = "repro-protocol"
+
     version: Text
     dispersion_method: Literal["sample_standard_deviation"]
     approved_by: Text

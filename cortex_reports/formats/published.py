@@ -4,12 +4,21 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from cortex_reports.formats.base import ClosedModel, Count, Direction, Number, Positive, Text, Timestamp
+from cortex_reports.formats.base import (
+    ClosedModel,
+    Count,
+    Direction,
+    FileModel,
+    Number,
+    Positive,
+    Text,
+    Timestamp,
+)
 from cortex_reports.model.publication import Bound, GainKind, Stake
 from cortex_reports.model.run import OVERALL, Evaluator
 
 
-class Citation(ClosedModel):
+class CitedSource(ClosedModel):
     title: Text
     url: Annotated[str, Field(pattern=r"^https?://[^\s<>()\"']+$")] | None = None
 
@@ -65,14 +74,16 @@ class PublishedStatement(ClosedModel):
     text: Text
 
 
-class PublishedResults(ClosedModel):
+class PublishedResults(ClosedModel, FileModel):
+    schema_name = "published-results.v1"
+
     schema_version: Literal["published-results/v1"]
     system: Text
     benchmark: Text
     benchmark_author: Text | None = None
     ran_by: Text
     stake: Annotated[Stake, Field(description="Whether `ran_by` makes the system, a rival, or neither.")]
-    source: Citation
+    source: CitedSource
     run: Annotated[Text | None, Field(description="What names the run. Without it: historical.")] = None
     recorded_at: Timestamp | None = None
     evaluator: Evaluator

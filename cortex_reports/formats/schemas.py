@@ -1,12 +1,12 @@
 """Generates `schemas/` from the models: `python -m cortex_reports.formats.schemas`."""
 
 import json
-from typing import Any
 
-from pydantic import TypeAdapter
-from pydantic.json_schema import GenerateJsonSchema
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+from pydantic_core.core_schema import NullableSchema
 
 from cortex_reports.files.resources import resource_folder
+from cortex_reports.formats.base import FileModel
 from cortex_reports.formats.configuration import Config
 from cortex_reports.formats.corpus import RetrievalCorpus
 from cortex_reports.formats.envelopes import DmrEnvelope, LocomoEnvelope, LongMemEvalEnvelope
@@ -16,37 +16,43 @@ from cortex_reports.formats.legacy import LegacyResults
 from cortex_reports.formats.protocols import GateProtocolFile, IndependentRun, ReproProtocol
 from cortex_reports.formats.published import PublishedResults
 
-MODELS: dict[str, type] = {
-    "configuration": Config,
-    "eval-comparison.v1": EvalComparison,
-    "retrieval-evidence-report.v1": EvidenceReport,
-    "retrieval-summary.v1": RetrievalSummary,
-    "retrieval-corpus.v1": RetrievalCorpus,
-    "locomo-envelope": LocomoEnvelope,
-    "dmr-envelope": DmrEnvelope,
-    "longmemeval-envelope": LongMemEvalEnvelope,
-    "legacy-results": LegacyResults,
-    "published-results.v1": PublishedResults,
-    "gate-protocol": GateProtocolFile,
-    "independent-run": IndependentRun,
-    "repro-protocol": ReproProtocol,
-}
+_FILE_MODELS: tuple[type[FileModel], ...] = (
+    Config,
+    EvalComparison,
+    EvidenceReport,
+    RetrievalSummary,
+    RetrievalCorpus,
+    LocomoEnvelope,
+    DmrEnvelope,
+    LongMemEvalEnvelope,
+    LegacyResults,
+    PublishedResults,
+    GateProtocolFile,
+    IndependentRun,
+    ReproProtocol,
+)
+MODELS = {model.schema_name: model for model in _FILE_MODELS}
 
 
 class _Generator(GenerateJsonSchema):
-    def field_title_should_be_set(self, schema: Any) -> bool:
+    def field_title_should_be_set(self, schema: object) -> bool:
         return False
 
-    def nullable_schema(self, schema: Any) -> dict[str, Any]:
+    def nullable_schema(self, schema: NullableSchema) -> JsonSchemaValue:
         """A list of types gives clearer errors than `anyOf`."""
         inner = self.generate_inner(schema["schema"])
-        if (kinds := inner.get("type")) and not inner.keys() & {"enum", "const"}:
-            return inner | {"type": [*([kinds] if isinstance(kinds, str) else kinds), "null"]}
-        return super().nullable_schema(schema)
+        types = inner.get("type")
+        lists_its_values = "enum" in inner or "const" in inner
+        if not types or lists_its_values:
+            return super().nullable_schema(schema)
+        if isinstance(types, str):
+            types = [types]
+        return inner | {"type": [*types, "null"]}
 
 
 def schema_text(name: str) -> str:
-    schema = {"$schema": _Generator.schema_dialect} | TypeAdapter(MODELS[name]).json_schema(schema_generator=_Generator)
+    body = MODELS[name].model_json_schema(schema_generator=_Generator)
+    schema = {"$schema": _Generator.schema_dialect} | body
     return json.dumps(schema, indent=2, ensure_ascii=False) + "\n"
 
 

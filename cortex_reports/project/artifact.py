@@ -87,9 +87,11 @@ def load_artifact(
     artifact.findings += map(artifact.finding, problems)
     if artifact.hides_gates:
         artifact.findings = [finding._replace(firmness="fixed") for finding in artifact.findings]
-    if settings and settings.schema:
+    if settings and settings.schema_path:
         artifact.has_own_schema = True
-        artifact.findings += map(artifact.finding, companions.schema(settings.schema).problems(artifact.source.data))
+        artifact.findings += map(
+            artifact.finding, companions.schema(settings.schema_path).problems(artifact.source.data)
+        )
     if run := artifact.run:
         changes: dict[str, Any] = {"path": path, "name": name, "system": run.system or product}
         if settings:

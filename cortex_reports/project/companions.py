@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from cortex_reports.files.source import read_source
 from cortex_reports.files.text import read_text
 from cortex_reports.model.errors import UnreadableError, UsageError
+from cortex_reports.results.json_schema import Schema
 from cortex_reports.results.reading import Guide, Qrels, RecordFields
-from cortex_reports.results.validation import Schema
 
 if TYPE_CHECKING:
     from cortex_reports.formats.configuration import ArtifactConfig

@@ -1,21 +1,17 @@
 """The configuration: `cortex-reports.toml`, or `[tool.cortex-reports]` in `pyproject.toml`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from cortex_reports.files.source import Source, jsonpath_of, parse_source
 from cortex_reports.files.text import read_text
+from cortex_reports.formats.configuration import Config
 from cortex_reports.model.errors import UnreadableError, UsageError, did_you_mean
 from cortex_reports.model.rules import RULES
 from cortex_reports.model.run import Pointer
 from cortex_reports.results.reading import InvalidError
 from cortex_reports.results.validation import validated
-
-if TYPE_CHECKING:
-    from cortex_reports.formats.configuration import Config
 
 FILE_NAME = "cortex-reports.toml"
 Language = Literal["en", "es"]
@@ -47,7 +43,7 @@ def find_config(start: Path) -> ConfigFile:
                 return found
         if (folder / ".git").exists():
             break
-    return ConfigFile(start, validated("configuration", {}))
+    return ConfigFile(start, Config())
 
 
 def _load(folder: Path, name: str, prefix: Pointer) -> ConfigFile | None:
@@ -63,9 +59,9 @@ def _load(folder: Path, name: str, prefix: Pointer) -> ConfigFile | None:
         if not isinstance(table, dict) or key not in table:
             return None
         table = table[key]
-    file = ConfigFile(folder, validated("configuration", {}), name, source, prefix)
+    file = ConfigFile(folder, Config(), name, source, prefix)
     try:
-        file = file._replace(config=validated("configuration", table))
+        file = file._replace(config=validated(Config, table))
     except InvalidError as error:
         raise UsageError("\n".join(f"{file.place(p.pointer)}: {p.message}" for p in error.problems)) from None
     for pointer, message in _rule_faults(file.config):

@@ -6,7 +6,6 @@ import os
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from copy import copy
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -99,9 +98,11 @@ class Layout:
     def settings_of(self, path: str) -> ArtifactConfig | None:
         """Several tables may cover one file, as a glob and its own alias do. Later ones win."""
         tables = [self.config.artifacts[alias] for alias in self.aliases_of(path)]
-        merged = copy(tables[0]) if tables else None
+        if not tables:
+            return None
+        merged = tables[0]
         for table in tables[1:]:
-            vars(merged).update((key, value) for key, value in vars(table).items() if value is not None)
+            merged = merged.model_copy(update={key: value for key, value in table if value is not None})
         return merged
 
     def may_read(self, path: str) -> bool:

@@ -10,7 +10,7 @@ from cortex_reports.model.findings import Problem
 from cortex_reports.model.run import OVERALL, Pointer, Run, name_key
 from cortex_reports.results.count_checks import Tally, check_overall, check_tallies
 from cortex_reports.results.items import Item, read_items, text_of
-from cortex_reports.results.reading import InvalidError, Reading, RecordFields
+from cortex_reports.results.reading import FileReading, InvalidError, RecordFields
 
 _MISSING = object()
 
@@ -39,7 +39,7 @@ def _find(data: Any, fields: list[str], at: Pointer, container: type) -> Iterato
             yield from _find(member, fields, (*at, key), container)
 
 
-def read(source: Source, fields: RecordFields) -> Reading:
+def read(source: Source, fields: RecordFields) -> FileReading:
     marks = [*fields.scores, *filter(None, [fields.id])]
     records = list(_find(source.data, marks, (), list)) or list(_find(source.data, marks, (), dict))
     # An array with IDs and no scores, such as the questions, is not part of the results.
@@ -69,7 +69,7 @@ def read(source: Source, fields: RecordFields) -> Reading:
         for at, record in records
     ]
     run, problems = read_items(items, "records")
-    return Reading(run, (*problems, *_stored_scores(source, run)))
+    return FileReading(run, (*problems, *_stored_scores(source, run)))
 
 
 def _stored_scores(source: Source, run: Run) -> list[Problem]:

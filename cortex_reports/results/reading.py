@@ -33,7 +33,7 @@ class Guide(NamedTuple):
     find_qrels: Callable[[], Qrels | None] = lambda: None
 
 
-class Reading(NamedTuple):
+class FileReading(NamedTuple):
     content: Run | Corpus | GateProtocol | Tolerances | Qrels | None
     """None when the file is too broken to use."""
     problems: tuple[Problem, ...] = ()

@@ -11,7 +11,7 @@ from cortex_reports.files.source import Source
 from cortex_reports.model.run import Run
 from cortex_reports.results import shapes
 from cortex_reports.results.flags import false_flags
-from cortex_reports.results.reading import Guide, InvalidError, Reading, broken
+from cortex_reports.results.reading import FileReading, Guide, InvalidError, broken
 
 # Readers are named, not imported, so that a check pays only for the formats that it meets.
 _BY_VERSION = {
@@ -70,18 +70,18 @@ _BY_SHAPE: tuple[tuple[Callable[[Source], bool], str], ...] = (
 )
 
 
-def read(source: Source, guide: Guide | None = None) -> Reading:
+def read(source: Source, guide: Guide | None = None) -> FileReading:
     """A file of no known format gives a run with no measurements, whose format is the file's syntax."""
     try:
         reading = _read(source, guide or Guide())
     except InvalidError as error:
-        return Reading(None, error.problems)
+        return FileReading(None, error.problems)
     if isinstance(reading.content, Run) and (flags := false_flags(source)):
         return reading._replace(content=replace(reading.content, false_flags=flags))
     return reading
 
 
-def _read(source: Source, guide: Guide) -> Reading:
+def _read(source: Source, guide: Guide) -> FileReading:
     if name := _reader_by_version(source.data):
         return _call(name, source)
     if guide.records:
@@ -91,17 +91,17 @@ def _read(source: Source, guide: Guide) -> Reading:
     return _call(next((name for fits, name in _BY_SHAPE if fits(source)), "plain.reader.read"), source)
 
 
-def _call(name: str, *arguments: object) -> Reading:
+def _call(name: str, *arguments: object) -> FileReading:
     try:
         return _reader(name)(*arguments)
     except InvalidError as error:
-        return Reading(None, error.problems, hides_gates=name in _GATED)
+        return FileReading(None, error.problems, hides_gates=name in _GATED)
 
 
 @cache
-def _reader(name: str) -> Callable[..., Reading]:
+def _reader(name: str) -> Callable[..., FileReading]:
     module, _, function = name.rpartition(".")
-    reader: Callable[..., Reading] = getattr(import_module(f"cortex_reports.results.{module}"), function)
+    reader: Callable[..., FileReading] = getattr(import_module(f"cortex_reports.results.{module}"), function)
     return reader
 
 

@@ -1,20 +1,15 @@
 """Reads cortex.retrieval-corpus/v1, and checks that it covers what the format demands."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from cortex_reports.files.source import Source
+from cortex_reports.formats.corpus import CorpusQuery, Record, Relevant, RetrievalCorpus
 from cortex_reports.model.corpus import Corpus, Labels
 from cortex_reports.model.findings import Problem
 from cortex_reports.model.run import Pointer
-from cortex_reports.results.reading import Reading, broken, repeats
+from cortex_reports.results.reading import FileReading, broken, repeats
 from cortex_reports.results.validation import validated
-
-if TYPE_CHECKING:
-    from cortex_reports.formats.corpus import CorpusQuery, Record, Relevant, RetrievalCorpus
 
 _HINT = "Correct the corpus, and give it a new `version`."
 _COVERAGE = {"ranking": 4, "filter_collision": 7, "lifecycle_temporal": 4, "provenance": 3, "no_answer": 2}
@@ -31,9 +26,9 @@ _QUERY_CLASSES = (
 )
 
 
-def read(source: Source) -> Reading:
-    corpus: RetrievalCorpus = validated("retrieval-corpus.v1", source.data)
-    return Reading(labels_of(corpus), tuple(check_corpus(corpus)))
+def read(source: Source) -> FileReading:
+    corpus = validated(RetrievalCorpus, source.data)
+    return FileReading(labels_of(corpus), tuple(check_corpus(corpus)))
 
 
 def labels_of(corpus: RetrievalCorpus) -> Corpus:

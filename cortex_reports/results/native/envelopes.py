@@ -1,23 +1,19 @@
 """Reads the adapter envelopes. Whatever their flags say, they are external evidence."""
 
-from __future__ import annotations
-
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from cortex_reports.files.source import Source
+from cortex_reports.formats.envelopes import DmrEnvelope, LocomoEnvelope, LongMemEvalEnvelope
 from cortex_reports.model.run import EvidenceClass, Pointer, Run, known
 from cortex_reports.results.native.evidence_report import read_report
 from cortex_reports.results.native.legacy import recount_details
-from cortex_reports.results.reading import Reading, broken, repeats
+from cortex_reports.results.reading import FileReading, broken, repeats
 from cortex_reports.results.validation import validated
 
-if TYPE_CHECKING:
-    from cortex_reports.formats.envelopes import DmrEnvelope, LocomoEnvelope, LongMemEvalEnvelope
 
-
-def read_locomo(source: Source) -> Reading:
-    envelope: LocomoEnvelope = validated("locomo-envelope", source.data)
+def read_locomo(source: Source) -> FileReading:
+    envelope = validated(LocomoEnvelope, source.data)
     run, problems = read_report(envelope.report, ("report",), adapted=True)
     run = replace(
         run,
@@ -26,7 +22,7 @@ def read_locomo(source: Source) -> Reading:
         ceiling=EvidenceClass.EXTERNAL,
         limitations=tuple(dict.fromkeys((*envelope.blocking_limitations, *run.limitations))),
     )
-    return Reading(run, (*problems, *repeats((q.query_id for q in envelope.queries), ("queries",), "query_id")))
+    return FileReading(run, (*problems, *repeats((q.query_id for q in envelope.queries), ("queries",), "query_id")))
 
 
 def _each(source: Source) -> list[tuple[Any, Pointer]]:
@@ -36,8 +32,8 @@ def _each(source: Source) -> list[tuple[Any, Pointer]]:
     return [(source.data, ())]
 
 
-def read_dmr(source: Source) -> Reading:
-    envelopes: list[DmrEnvelope] = [validated("dmr-envelope", item, at) for item, at in _each(source)]
+def read_dmr(source: Source) -> FileReading:
+    envelopes: list[DmrEnvelope] = [validated(DmrEnvelope, item, at) for item, at in _each(source)]
     judged = any(envelope.evaluation_mode.endswith("judge") for envelope in envelopes)
     measurements = recount_details([envelope.legacy_result for envelope in envelopes])
     run = Run(
@@ -49,12 +45,12 @@ def read_dmr(source: Source) -> Reading:
         ceiling=EvidenceClass.EXTERNAL,
         limitations=tuple(dict.fromkeys(text for envelope in envelopes for text in envelope.limitations)),
     )
-    return Reading(run, tuple(repeats((envelope.query_id for envelope in envelopes), (), "query_id")))
+    return FileReading(run, tuple(repeats((envelope.query_id for envelope in envelopes), (), "query_id")))
 
 
-def read_longmemeval(source: Source) -> Reading:
+def read_longmemeval(source: Source) -> FileReading:
     envelopes: dict[Pointer, LongMemEvalEnvelope] = {
-        at: validated("longmemeval-envelope", item, at) for item, at in _each(source)
+        at: validated(LongMemEvalEnvelope, item, at) for item, at in _each(source)
     }
     problems = [
         broken((*at, "IsAbstention"), "is false; expected true for the ability `ABS`")
@@ -68,4 +64,4 @@ def read_longmemeval(source: Source) -> Reading:
         ceiling=EvidenceClass.EXTERNAL,
         limitations=tuple(dict.fromkeys(text for envelope in envelopes.values() for text in envelope.Limitations)),
     )
-    return Reading(run, tuple(problems))
+    return FileReading(run, tuple(problems))

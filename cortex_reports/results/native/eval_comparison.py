@@ -1,22 +1,17 @@
 """Reads eval-comparison/v1, and checks each stored score, delta and verdict against its parts."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from cortex_reports.files.source import Source
+from cortex_reports.formats.eval_comparison import EvalComparison, Provenance, Score, Task
 from cortex_reports.model.decimals import thousandths
 from cortex_reports.model.findings import Problem
 from cortex_reports.model.run import OVERALL, Identity, Measurement, Pointer, Run, known
 from cortex_reports.model.units import FRACTION
 from cortex_reports.results.native.slice_counts import infer_counts, odd_one_out
-from cortex_reports.results.reading import REGENERATE, Reading, broken, contradiction
+from cortex_reports.results.reading import REGENERATE, FileReading, broken, contradiction
 from cortex_reports.results.validation import validated
 from cortex_reports.stats.slice_sizes import Counts, score_fits
-
-if TYPE_CHECKING:
-    from cortex_reports.formats.eval_comparison import EvalComparison, Provenance, Score, Task
 
 _KEYS_BY_STATUS = {
     "not_measured": (),
@@ -25,8 +20,8 @@ _KEYS_BY_STATUS = {
 }
 
 
-def read(source: Source) -> Reading:
-    report: EvalComparison = validated("eval-comparison.v1", source.data)
+def read(source: Source) -> FileReading:
+    report = validated(EvalComparison, source.data)
     score = report.score
     problems = list(_check_overall(score))
     slices = {name: value for name, value in score.by_slice.items() if name != OVERALL}
@@ -51,7 +46,7 @@ def read(source: Source) -> Reading:
             "baseline": ("tasks", compared[0][0], "before") if compared else (),
         },
     )
-    return Reading(run, tuple(problems))
+    return FileReading(run, tuple(problems))
 
 
 def _identity(report: EvalComparison) -> Identity:

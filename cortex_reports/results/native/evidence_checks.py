@@ -1,18 +1,13 @@
 """The invariants and arithmetic of an evidence report."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
+from cortex_reports.formats.evidence_report import EvidenceReport, Output, ProfileResult, QueryResult, Scored
 from cortex_reports.model.decimals import stored_as
 from cortex_reports.model.findings import Problem
 from cortex_reports.model.run import OVERALL, Pointer
 from cortex_reports.results.reading import broken, contradiction, repeats
-
-if TYPE_CHECKING:
-    from cortex_reports.formats.evidence_report import EvidenceReport, Output, Profile, Query, Scored
 
 RESOURCES = {"cpu": "cpu_seconds", "peak_rss": "peak_rss_bytes", "storage": "storage_bytes", "index": "index_bytes"}
 _COUNTING_UNITS = ("count", "violations", "occurrences", "results", "records", "items")
@@ -22,9 +17,9 @@ def triple(scored: Scored) -> tuple[str, str, str]:
     return scored.profile_id, scored.profile_version, scored.query_class
 
 
-def queries_by_profile(report: EvidenceReport) -> list[list[Query]]:
+def queries_by_profile(report: EvidenceReport) -> list[list[QueryResult]]:
     """The queries that each profile sums up. A class named `overall`, with none of its own, sums up all."""
-    grouped: dict[tuple[str, str, str], list[Query]] = {}
+    grouped: dict[tuple[str, str, str], list[QueryResult]] = {}
     for query in report.queries:
         grouped.setdefault(triple(query), []).append(query)
     return [
@@ -38,7 +33,7 @@ def is_count(name: str, unit: str) -> bool:
     return unit.lower() in _COUNTING_UNITS or name.endswith(("_count", "violations"))
 
 
-def check_report(report: EvidenceReport, members: list[list[Query]], at: Pointer) -> Iterator[Problem]:
+def check_report(report: EvidenceReport, members: list[list[QueryResult]], at: Pointer) -> Iterator[Problem]:
     if report.run_id == report.report_id:
         yield broken((*at, "run_id"), f"is {report.run_id!r}, like `report_id`; expected them to differ")
     yield from repeats((metric.name for metric in report.metric_definitions), (*at, "metric_definitions"), "name")
@@ -68,7 +63,9 @@ def _undefined_metrics(scored: Scored, units: dict[str, str], at: Pointer) -> It
             yield broken((*at, "metrics", name), "is not defined; expected it in `metric_definitions`")
 
 
-def _check_profile(profile: Profile, queries: list[Query], units: dict[str, str], at: Pointer) -> Iterator[Problem]:
+def _check_profile(
+    profile: ProfileResult, queries: list[QueryResult], units: dict[str, str], at: Pointer
+) -> Iterator[Problem]:
     latency = profile.latency
     if latency.p95 < latency.p50:
         yield broken((*at, "latency", "p95"), f"is {latency.p95:g}; expected at least p50, {latency.p50:g}")

@@ -1,40 +1,29 @@
 """Reads a retrieval evidence report."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
-from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any
 
 from cortex_reports.files.source import Source
+from cortex_reports.formats.base import Hardware, MetricDefinition
+from cortex_reports.formats.evidence_report import EvidenceReport, ProfileResult, QueryResult, Subject
 from cortex_reports.model import units
 from cortex_reports.model.findings import Problem
 from cortex_reports.model.metric import evaluator_named
 from cortex_reports.model.run import OVERALL, Evaluator, Identity, Measurement, Pointer, Ranking, Run, depth_of, known
 from cortex_reports.results.native.evidence_checks import RESOURCES, check_report, is_count, queries_by_profile
-from cortex_reports.results.reading import Reading
+from cortex_reports.results.reading import FileReading
 from cortex_reports.results.recount import summarise
 from cortex_reports.results.validation import validated
 
-if TYPE_CHECKING:
-    from cortex_reports.formats.base import Hardware, Metric
-    from cortex_reports.formats.evidence_report import EvidenceReport, Profile, Query, Subject
 
-
-_NO_SUBJECT: Any = SimpleNamespace(
-    **dict.fromkeys(("system", "benchmark", "split", "subset", "embeddings", "k", "candidates", "headline"))
-)
-
-
-def read(source: Source) -> Reading:
-    return Reading(*read_report(validated("retrieval-evidence-report.v1", source.data)))
+def read(source: Source) -> FileReading:
+    return FileReading(*read_report(validated(EvidenceReport, source.data)))
 
 
 def read_report(report: EvidenceReport, at: Pointer = (), adapted: bool = False) -> tuple[Run, tuple[Problem, ...]]:
     """`adapted` says that an adapter wrote it, and so that a zero resource was not measured."""
     members = queries_by_profile(report)
-    subject = report.subject or _NO_SUBJECT
+    subject = report.subject or Subject()
     rankings = tuple(_rankings(report, at))
     kinds = {_evaluator(metric.name) for metric in report.metric_definitions}
     scores = list(_scores(report, members, at))
@@ -108,7 +97,7 @@ def _rankings(report: EvidenceReport, at: Pointer) -> Iterator[Ranking]:
         )
 
 
-def _key(profile: Profile) -> str:
+def _key(profile: ProfileResult) -> str:
     return f"{profile.profile_id}@{profile.profile_version}/{profile.query_class}"
 
 
@@ -117,7 +106,7 @@ def _slice_names(report: EvidenceReport) -> list[str]:
     return classes if len(set(classes)) == len(classes) else [_key(profile) for profile in report.profiles]
 
 
-def _scores(report: EvidenceReport, members: list[list[Query]], at: Pointer) -> Iterator[Measurement]:
+def _scores(report: EvidenceReport, members: list[list[QueryResult]], at: Pointer) -> Iterator[Measurement]:
     slices = _slice_names(report)
     one_system = len({profile.profile_id for profile in report.profiles}) == 1
     for metric in report.metric_definitions:
@@ -132,7 +121,7 @@ def _scores(report: EvidenceReport, members: list[list[Query]], at: Pointer) -> 
 
 
 def _score(
-    metric: Metric, slice_name: str, queries: list[Query], stored: float | None, pointer: Pointer | None
+    metric: MetricDefinition, slice_name: str, queries: list[QueryResult], stored: float | None, pointer: Pointer | None
 ) -> Measurement | None:
     items = {query.query_id: query.metrics[metric.name] for query in queries if metric.name in query.metrics}
     if stored is None and not items:

@@ -1,25 +1,20 @@
 """Reads legacy results."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from cortex_reports.files.source import Source
+from cortex_reports.formats.legacy import Detail, LegacyResults
 from cortex_reports.model.decimals import stored_as, thousandths
 from cortex_reports.model.findings import Problem
 from cortex_reports.model.run import OVERALL, Measurement, Run, known
 from cortex_reports.model.units import FRACTION
-from cortex_reports.results.reading import Reading, contradiction
+from cortex_reports.results.reading import FileReading, contradiction
 from cortex_reports.results.recount import distinct_ids, recount
 from cortex_reports.results.validation import validated
 
-if TYPE_CHECKING:
-    from cortex_reports.formats.legacy import Detail, LegacyResults
 
-
-def read(source: Source) -> Reading:
-    results: LegacyResults = validated("legacy-results", source.data)
+def read(source: Source) -> FileReading:
+    results = validated(LegacyResults, source.data)
     recounted = {(m.metric, m.slice): m for m in recount_details(results.details or [])}
     total = results.total_questions
     correct = results.correct if results.correct <= total else None
@@ -38,7 +33,7 @@ def read(source: Source) -> Reading:
         headline="accuracy",
         pointers={"slices": ("by_type",)},
     )
-    return Reading(run, tuple(_check(results, recounted)))
+    return FileReading(run, tuple(_check(results, recounted)))
 
 
 def recount_details(details: list[Detail]) -> list[Measurement]:

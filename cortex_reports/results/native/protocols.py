@@ -1,29 +1,25 @@
 """Reads gate protocols, independent runs and reproducibility protocols."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from cortex_reports.files.source import Source
+from cortex_reports.formats.base import FileModel
+from cortex_reports.formats.protocols import GateProtocolFile, IndependentRun, ReproProtocol
 from cortex_reports.model.findings import Problem
 from cortex_reports.model.protocols import EXACT_FILTER, ZERO_LEAKAGE, Gate, GateProtocol, Tolerances
 from cortex_reports.model.run import name_key
 from cortex_reports.model.timestamps import instant
 from cortex_reports.results.native.evidence_report import described, read_report
-from cortex_reports.results.reading import Reading, broken, repeats
+from cortex_reports.results.reading import FileReading, broken, repeats
 from cortex_reports.results.validation import validated
-
-if TYPE_CHECKING:
-    from cortex_reports.formats.protocols import GateProtocolFile, IndependentRun, ReproProtocol
 
 _HINT = "Correct the gate protocol before any candidate is run."
 
 
-def read_gates(source: Source) -> Reading:
-    file: GateProtocolFile = validated("gate-protocol", source.data)
+def read_gates(source: Source) -> FileReading:
+    file = validated(GateProtocolFile, source.data)
     gates = tuple(
         Gate(
             g.id,
@@ -48,12 +44,12 @@ def read_gates(source: Source) -> Reading:
         terms=_terms(file),
     )
     problems = (*_check_gates(file), *_check_approval(file))
-    return Reading(protocol, tuple(problem._replace(rule="gate", hint=_HINT) for problem in problems))
+    return FileReading(protocol, tuple(problem._replace(rule="gate", hint=_HINT) for problem in problems))
 
 
-def _terms(file: object) -> str:
+def _terms(file: FileModel) -> str:
     """What the file says, whatever its layout."""
-    return json.dumps(file, default=vars, sort_keys=True)
+    return json.dumps(file.model_dump(), sort_keys=True)
 
 
 def _check_gates(file: GateProtocolFile) -> Iterator[Problem]:
@@ -75,7 +71,7 @@ def _check_approval(file: GateProtocolFile) -> Iterator[Problem]:
         yield broken(("baseline", "baseline_report_ids"), "names one report twice; expected two")
     if approval is None:
         return
-    for key, value in vars(baseline).items():
+    for key, value in baseline:
         if not value or (isinstance(value, str) and value.isspace()):
             yield broken(("baseline", key), f"is {json.dumps(value)}; an approved protocol needs it")
     if not all(reviewer.strip() for reviewer in approval.reviewers):
@@ -88,15 +84,15 @@ def _check_approval(file: GateProtocolFile) -> Iterator[Problem]:
         )
 
 
-def read_tolerances(source: Source) -> Reading:
-    file: ReproProtocol = validated("repro-protocol", source.data)
+def read_tolerances(source: Source) -> FileReading:
+    file = validated(ReproProtocol, source.data)
     tolerances = file.tolerances or []
     problems = repeats((tolerance.metric_key for tolerance in tolerances), ("tolerances",), "metric_key")
-    return Reading(Tolerances({t.metric_key: t.max_range for t in tolerances}, _terms(file)), tuple(problems))
+    return FileReading(Tolerances({t.metric_key: t.max_range for t in tolerances}, _terms(file)), tuple(problems))
 
 
-def read_independent_run(source: Source) -> Reading:
-    file: IndependentRun = validated("independent-run", source.data)
+def read_independent_run(source: Source) -> FileReading:
+    file = validated(IndependentRun, source.data)
     run, problems = read_report(file.report, ("report",))
     allocations = {
         f"resources/{key}": getattr(file, key) if file.allocations_available else None
@@ -117,4 +113,4 @@ def read_independent_run(source: Source) -> Reading:
                     f"is {outlier.metric_key!r}; expected a key that the run measures",
                 ),
             )
-    return Reading(run, problems)
+    return FileReading(run, problems)

@@ -1,12 +1,10 @@
 """Reads published-results/v1."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from cortex_reports.files.source import Source
+from cortex_reports.formats.published import PublishedMeasurement, PublishedResults
 from cortex_reports.model import units
 from cortex_reports.model.decimals import stored_as
 from cortex_reports.model.findings import Problem
@@ -14,19 +12,16 @@ from cortex_reports.model.metric import metric_key
 from cortex_reports.model.publication import Figure, Publication, Statement
 from cortex_reports.model.run import OVERALL, EvidenceClass, Measurement, Pointer, Run, known
 from cortex_reports.results.native.slice_counts import infer_counts
-from cortex_reports.results.reading import Reading, broken, contradiction, repeats
+from cortex_reports.results.reading import FileReading, broken, contradiction, repeats
 from cortex_reports.results.validation import validated
-
-if TYPE_CHECKING:
-    from cortex_reports.formats.published import PublishedMeasurement, PublishedResults
 
 BASELINE = "baseline"
 _IS_A_SHARE = re.compile(r"accuracy|f1|mrr|(?:recall|precision|ndcg)\d*")
 _HINT = "Copy the figure again from its source."
 
 
-def read(source: Source) -> Reading:
-    results: PublishedResults = validated("published-results.v1", source.data)
+def read(source: Source) -> FileReading:
+    results = validated(PublishedResults, source.data)
     problems = list(repeats(((m.metric, m.slice) for m in results.measurements), ("measurements",), "metric"))
     if not results.measurements and not results.statements:
         problems.append(broken(("measurements",), "is empty; expected a measurement or a statement", _HINT))
@@ -37,7 +32,7 @@ def read(source: Source) -> Reading:
     run = Run(
         format=results.schema_version,
         evaluator=results.evaluator,
-        identity=known(benchmark=results.benchmark, **vars(results.identity)),
+        identity=known(benchmark=results.benchmark, **results.identity.model_dump()),
         measurements=tuple(_with_inferred_counts(measurements)),
         headline=results.headline,
         system=results.system,
@@ -57,7 +52,7 @@ def read(source: Source) -> Reading:
         ),
         pointers={"dirty": ("identity", "dirty"), "slices": ("measurements",)},
     )
-    return Reading(run, tuple(problems))
+    return FileReading(run, tuple(problems))
 
 
 def _measurements(entry: PublishedMeasurement, at: Pointer) -> Iterator[Measurement]:

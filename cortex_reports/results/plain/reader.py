@@ -9,7 +9,7 @@ from cortex_reports.model.findings import Problem
 from cortex_reports.model.run import Run, name_key
 from cortex_reports.results.count_checks import check_names, check_tallies
 from cortex_reports.results.field_names import candidates_in, why_unfinished
-from cortex_reports.results.reading import Reading
+from cortex_reports.results.reading import FileReading
 
 _ABOUT_THE_RUN = frozenset(
     (
@@ -29,14 +29,14 @@ _ABOUT_THE_RUN = frozenset(
 )
 
 
-def read(source: Source) -> Reading:
+def read(source: Source) -> FileReading:
     parts = about_the_run(source.data)
     run = Run(
         source.syntax,
         incomplete=next(filter(None, map(why_unfinished, parts)), None),
         candidates=max(filter(None, map(candidates_in, parts)), default=None),
     )
-    return Reading(run, (*check_tallies(source.data), *_check_categories(source.data)))
+    return FileReading(run, (*check_tallies(source.data), *_check_categories(source.data)))
 
 
 def about_the_run(data: Any) -> list[dict[str, Any]]:

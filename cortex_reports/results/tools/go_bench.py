@@ -10,13 +10,13 @@ from cortex_reports.files.text import LINE_BREAK
 from cortex_reports.model import units
 from cortex_reports.model.errors import UnreadableError
 from cortex_reports.model.run import Measurement, Run, hardware, known
-from cortex_reports.results.reading import Reading, finite
+from cortex_reports.results.reading import FileReading, finite
 
 _RESULT = re.compile(r"\s*Benchmark(\S*)\s+\d+\s+(\S.*)")
 _SETTING = re.compile(r"([a-z][^\sA-Z:]*):\s+(.*\S)")
 
 
-def read(source: Source) -> Reading:
+def read(source: Source) -> FileReading:
     samples: dict[tuple[str, str, str], list[float | None]] = defaultdict(list)
     settings: dict[str, list[str]] = defaultdict(list)
     failure = None
@@ -43,7 +43,7 @@ def read(source: Source) -> Reading:
         headline="ns/op" if any(unit == "ns/op" for _, _, unit in samples) else None,
         incomplete=failure,
     )
-    return Reading(run)
+    return FileReading(run)
 
 
 def _values(text: str, line: int) -> Iterator[tuple[str, float | None]]:

@@ -8,7 +8,7 @@ from cortex_reports.files.source import Source
 from cortex_reports.model.run import Measurement, Pointer, Run, known
 from cortex_reports.model.units import FRACTION
 from cortex_reports.results.items import Item, read_items, text_of
-from cortex_reports.results.reading import InvalidError, Reading, broken
+from cortex_reports.results.reading import FileReading, InvalidError, broken
 from cortex_reports.results.recount import summarise
 
 
@@ -22,7 +22,7 @@ def _records(data: Any) -> Iterator[tuple[Pointer, dict[str, Any]]]:
             yield (*at, index), record
 
 
-def _read_by_conversation(source: Source, layout: str, verdict: str, *others: str) -> Reading:
+def _read_by_conversation(source: Source, layout: str, verdict: str, *others: str) -> FileReading:
     items = [
         Item(
             pointer,
@@ -35,7 +35,7 @@ def _read_by_conversation(source: Source, layout: str, verdict: str, *others: st
         for pointer, record in _records(source.data)
     ]
     run, problems = read_items(items, layout)
-    return Reading(_judged(run), problems)
+    return FileReading(_judged(run), problems)
 
 
 def _judged(run: Run, *more: Measurement, **identity: str | None) -> Run:
@@ -47,15 +47,15 @@ def _judged(run: Run, *more: Measurement, **identity: str | None) -> Run:
     )
 
 
-def read_mem0(source: Source) -> Reading:
+def read_mem0(source: Source) -> FileReading:
     return _read_by_conversation(source, "mem0-grades", "llm_score", "f1_score", "bleu_score")
 
 
-def read_zep(source: Source) -> Reading:
+def read_zep(source: Source) -> FileReading:
     return _read_by_conversation(source, "zep-grades", "grade")
 
 
-def read_longmemeval(source: Source) -> Reading:
+def read_longmemeval(source: Source) -> FileReading:
     items, judges = [], set()
     for pointer, record in _records(source.data):
         label = record.get("autoeval_label")
@@ -73,4 +73,4 @@ def read_longmemeval(source: Source) -> Reading:
         else []
     )
     judge = ", ".join(sorted(filter(None, judges)))
-    return Reading(_judged(run, *more, benchmark="LongMemEval", judge=judge), problems)
+    return FileReading(_judged(run, *more, benchmark="LongMemEval", judge=judge), problems)

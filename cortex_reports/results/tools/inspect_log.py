@@ -12,7 +12,7 @@ from cortex_reports.model.findings import Problem
 from cortex_reports.model.metric import evaluator_named
 from cortex_reports.model.run import OVERALL, Measurement, Run, known, name_key
 from cortex_reports.model.units import FRACTION
-from cortex_reports.results.reading import Reading, contradiction
+from cortex_reports.results.reading import FileReading, contradiction
 from cortex_reports.results.recount import summarise
 from cortex_reports.results.tools.field_types import Loose, Score, Size, score_in, typed
 from cortex_reports.stats.intervals import mean
@@ -27,7 +27,7 @@ class _Revision(Loose):
     dirty: bool | None = None
 
 
-class _Config(Loose):
+class _EvalConfig(Loose):
     limit: Any = None
     sample_id: Any = None
     epochs: Size | None = None
@@ -39,7 +39,7 @@ class _Eval(Loose):
     created: str | None = None
     task_version: str | None = None
     revision: _Revision | None = None
-    config: _Config | None = None
+    config: _EvalConfig | None = None
     model_roles: dict[str, Any] | None = None
 
 
@@ -56,7 +56,7 @@ class _Scorer(Loose):
     metrics: dict[str, _Metric] = Field(default_factory=dict)
 
 
-class _Results(Loose):
+class _EvalResults(Loose):
     total_samples: Size = 0
     completed_samples: Size = 0
     early_stopping: Any = None
@@ -72,13 +72,13 @@ class _Sample(Loose):
 class _Log(Loose):
     status: str
     eval: _Eval
-    results: _Results | None = None
+    results: _EvalResults | None = None
     samples: list[_Sample] | None = None
 
 
-def read(source: Source) -> Reading:
+def read(source: Source) -> FileReading:
     log = typed(_Log, source.data, "Inspect")
-    results, config = log.results or _Results(), log.eval.config or _Config()
+    results, config = log.results or _EvalResults(), log.eval.config or _EvalConfig()
     revision, incomplete = log.eval.revision or _Revision(), _incomplete(log, results)
     measurements = tuple(m for index in range(len(results.scores)) for m in _measurements(log, results, index))
     first = results.scores[0] if results.scores else _Scorer(name="")
@@ -103,10 +103,10 @@ def read(source: Source) -> Reading:
         incomplete=incomplete,
         pointers={"dirty": ("eval", "revision", "dirty")},
     )
-    return Reading(run, () if incomplete else tuple(_check(measurements)))
+    return FileReading(run, () if incomplete else tuple(_check(measurements)))
 
 
-def _incomplete(log: _Log, results: _Results) -> str | None:
+def _incomplete(log: _Log, results: _EvalResults) -> str | None:
     if name_key(log.status) != "success":
         return f"its status is {log.status}"
     unfinished = 0 if results.early_stopping else results.total_samples - results.completed_samples
@@ -120,7 +120,7 @@ def _sample_score(stored: object) -> float | None:
     return float(stored) if isinstance(stored, bool) else score_in(stored)
 
 
-def _items(log: _Log, results: _Results, scorer: _Scorer) -> dict[str, float]:
+def _items(log: _Log, results: _EvalResults, scorer: _Scorer) -> dict[str, float]:
     """Each sample's mean over its epochs; empty unless the log holds them all, as plain values."""
     epochs = defaultdict(list)
     for sample in log.samples or ():
@@ -132,7 +132,7 @@ def _items(log: _Log, results: _Results, scorer: _Scorer) -> dict[str, float]:
     return {name: mean(values) for name, values in epochs.items()} if is_whole else {}
 
 
-def _measurements(log: _Log, results: _Results, index: int) -> Iterator[Measurement]:
+def _measurements(log: _Log, results: _EvalResults, index: int) -> Iterator[Measurement]:
     scorer = results.scores[index]
     items = _items(log, results, scorer)
     epochs = (log.eval.config.epochs if log.eval.config else None) or 1

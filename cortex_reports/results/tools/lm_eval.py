@@ -9,7 +9,7 @@ from pydantic import Field
 from cortex_reports.files.source import Source
 from cortex_reports.model.run import Measurement, Run, known
 from cortex_reports.model.units import FRACTION
-from cortex_reports.results.reading import Reading
+from cortex_reports.results.reading import FileReading
 from cortex_reports.results.tools.field_types import Loose, Size, score_in, typed
 
 TOOL = "lm-evaluation-harness"
@@ -19,7 +19,7 @@ _PROPORTION = re.compile(r"acc|exact_match|^em$|f1|mcc|^mc\d|pass(@|_at_)|recall
 _RIGHT_OR_WRONG = ("acc", "acc_norm", "exact_match", "em")
 
 
-class _Config(Loose):
+class _HarnessConfig(Loose):
     model: str | None = None
     model_args: Any = None
     limit: float | None = None
@@ -30,9 +30,9 @@ class _Samples(Loose):
     effective: Size | None = None
 
 
-class _Results(Loose):
+class _HarnessOutput(Loose):
     results: dict[str, dict[str, Any]]
-    config: _Config | None = None
+    config: _HarnessConfig | None = None
     versions: dict[str, Any] = Field(default_factory=dict)
     shots: dict[str, Any] = Field(default_factory=dict, alias="n-shot")
     samples: dict[str, _Samples] = Field(default_factory=dict, alias="n-samples")
@@ -41,9 +41,9 @@ class _Results(Loose):
     model_name: str | None = None
 
 
-def read(source: Source) -> Reading:
-    file = typed(_Results, source.data, TOOL)
-    config = file.config or _Config()
+def read(source: Source) -> FileReading:
+    file = typed(_HarnessOutput, source.data, TOOL)
+    config = file.config or _HarnessConfig()
     measurements = tuple(m for task in file.results for m in _task(file, config, task))
     subset = f"limit {config.limit:g}" if config.limit else "all" if "limit" in config.model_fields_set else None
     run = Run(
@@ -53,10 +53,10 @@ def read(source: Source) -> Reading:
         measurements=measurements,
         headline=measurements[0].metric if len({m.metric for m in measurements}) == 1 else None,
     )
-    return Reading(run)
+    return FileReading(run)
 
 
-def _model(file: _Results, config: _Config) -> str | None:
+def _model(file: _HarnessOutput, config: _HarnessConfig) -> str | None:
     arguments = config.model_args
     if not isinstance(arguments, dict):
         arguments = dict(re.findall(r"(\w+)=([^,]*)", str(arguments)))
@@ -64,7 +64,7 @@ def _model(file: _Results, config: _Config) -> str | None:
     return "@".join(str(part) for part in (name, arguments.get("revision")) if part) or None
 
 
-def _task(file: _Results, config: _Config, task: str) -> Iterator[Measurement]:
+def _task(file: _HarnessOutput, config: _HarnessConfig, task: str) -> Iterator[Measurement]:
     scores = file.results[task]
     n = file.samples.get(task, _Samples()).effective or None
     stated = {"shots": file.shots.get(task, config.num_fewshot), "task version": file.versions.get(task)}

@@ -8,7 +8,7 @@ from cortex_reports.model.decimals import stored_as
 from cortex_reports.model.findings import Problem
 from cortex_reports.model.run import OVERALL, Measurement, Pointer, Run, known
 from cortex_reports.model.units import FRACTION
-from cortex_reports.results.reading import REGENERATE, Reading, contradiction
+from cortex_reports.results.reading import REGENERATE, FileReading, contradiction
 from cortex_reports.results.tools.field_types import Loose, score_in, typed
 from cortex_reports.stats.intervals import mean
 
@@ -32,7 +32,7 @@ class _Part(NamedTuple):
     scores: dict[str, Any]
 
 
-def read(source: Source) -> Reading:
+def read(source: Source) -> FileReading:
     task = typed(_Task, source.data, "MTEB")
     parts = list(_legacy_parts(source.data) if task.scores is None else _parts(task.scores))
     measurements = tuple(m for part in parts for m in _measurements(part, parts))
@@ -48,7 +48,7 @@ def read(source: Source) -> Reading:
         measurements=measurements,
         headline="main_score" if "main_score" in metrics else None,
     )
-    return Reading(run, tuple(problem for part in parts for problem in _check(part)))
+    return FileReading(run, tuple(problem for part in parts for problem in _check(part)))
 
 
 def _check(part: _Part) -> Iterator[Problem]:

@@ -13,7 +13,7 @@ from cortex_reports.model import units
 from cortex_reports.model.decimals import stored_as
 from cortex_reports.model.findings import Problem
 from cortex_reports.model.run import Measurement, Pointer, Run, hardware, known
-from cortex_reports.results.reading import Reading, contradiction
+from cortex_reports.results.reading import FileReading, contradiction
 from cortex_reports.results.recount import distinct_ids
 from cortex_reports.results.tools.field_types import Loose, Score, Size, score_in, typed
 from cortex_reports.stats.intervals import mean
@@ -112,7 +112,7 @@ class _PytestFile(Loose):
     datetime: str | None = None
 
 
-def read_pytest_benchmark(source: Source) -> Reading:
+def read_pytest_benchmark(source: Source) -> FileReading:
     file = typed(_PytestFile, source.data, "pytest-benchmark")
     names = [benchmark.name for benchmark in file.benchmarks]
     if len(set(names)) < len(names):
@@ -136,7 +136,7 @@ def read_pytest_benchmark(source: Source) -> Reading:
         recorded_at=file.datetime,
         pointers={"dirty": ("commit_info", "dirty")},
     )
-    return Reading(run, tuple(_check(measurements)))
+    return FileReading(run, tuple(_check(measurements)))
 
 
 class _Quantity(_Summary):
@@ -170,7 +170,7 @@ class _HyperfineFile(Loose):
     metadata: _Metadata | None = None
 
 
-def read_hyperfine(source: Source) -> Reading:
+def read_hyperfine(source: Source) -> FileReading:
     file = typed(_HyperfineFile, source.data, "hyperfine")
     names = distinct_ids(result.name or result.command for result in file.results)
     measurements: list[Measurement] = []
@@ -191,7 +191,7 @@ def read_hyperfine(source: Source) -> Reading:
         recorded_at=metadata.start_time,
         incomplete=failures[0] if failures else None,
     )
-    return Reading(run, tuple(_check(measurements)))
+    return FileReading(run, tuple(_check(measurements)))
 
 
 def _command(result: _Command, name: str, at: Pointer) -> Iterator[Measurement]:

@@ -11,7 +11,7 @@ from cortex_reports.model.errors import UnreadableError
 from cortex_reports.model.findings import Problem
 from cortex_reports.model.run import OVERALL, Measurement, Run, depth_of, known
 from cortex_reports.model.units import COUNT, FRACTION
-from cortex_reports.results.reading import REGENERATE, Qrels, Reading, finite
+from cortex_reports.results.reading import REGENERATE, FileReading, Qrels, finite
 from cortex_reports.results.recount import recount
 from cortex_reports.stats import scoring
 from cortex_reports.stats.intervals import mean
@@ -48,11 +48,11 @@ def parse_qrels(text: Text) -> Qrels:
     return Qrels(dict(grades))
 
 
-def read_qrels(source: Source) -> Reading:
-    return Reading(parse_qrels(source.text))
+def read_qrels(source: Source) -> FileReading:
+    return FileReading(parse_qrels(source.text))
 
 
-def read_run(source: Source, qrels: Qrels | None) -> Reading:
+def read_run(source: Source, qrels: Qrels | None) -> FileReading:
     scores: dict[str, dict[str, float]] = defaultdict(dict)
     tags, problems = set(), []
     for line, fields in _rows(source.text):
@@ -69,7 +69,7 @@ def read_run(source: Source, qrels: Qrels | None) -> Reading:
     if not (qrels and judged):
         message = f"this run was not scored: {'its qrels judge none of its queries' if qrels else 'it has no qrels'}"
         hint = 'Name them under `[artifacts.NAME]`: `qrels = "path"`.'
-        return Reading(Run("trec-run", "retrieval"), (Problem("unmeasured", (), message, hint, "warning"),))
+        return FileReading(Run("trec-run", "retrieval"), (Problem("unmeasured", (), message, hint, "warning"),))
     # trec_eval ignores the rank column.
     ranked = [sorted(scores[q], key=lambda document: (scores[q][document], document), reverse=True) for q in judged]
     by_query = [dict(_scores(ranking, qrels.grades[q])) for q, ranking in zip(judged, ranked, strict=True)]
@@ -92,7 +92,7 @@ def read_run(source: Source, qrels: Qrels | None) -> Reading:
         depth=depth_of([len(ranking) for ranking in ranked]),
         limitations=(f"Judged queries that the run lacks, and the means leave out: {absent}.",) * bool(absent),
     )
-    return Reading(run, tuple(problems[:1]))
+    return FileReading(run, tuple(problems[:1]))
 
 
 def _scores(ranked: Sequence[str], grades: Mapping[str, int]) -> Iterator[tuple[str, float]]:
@@ -110,7 +110,7 @@ def _scores(ranked: Sequence[str], grades: Mapping[str, int]) -> Iterator[tuple[
     yield from ((f"success@{k}", float(bool(ranks) and ranks[0] <= k)) for k in (1, 5, 10))
 
 
-def read_output(source: Source) -> Reading:
+def read_output(source: Source) -> FileReading:
     values: dict[str, dict[str, str]] = defaultdict(dict)
     overall_lines = {}
     for line, fields in _rows(source.text):
@@ -133,7 +133,7 @@ def read_output(source: Source) -> Reading:
                 Measurement(metric, OVERALL, value, unit, None if is_count else True, n, items=items or None)
             )
     problems = tuple(problem for m in measurements for problem in _check_mean(m, overall_lines[m.metric]))
-    return Reading(Run("trec-eval", "retrieval", known(n=n, profile=tag), tuple(measurements)), problems)
+    return FileReading(Run("trec-eval", "retrieval", known(n=n, profile=tag), tuple(measurements)), problems)
 
 
 def _check_mean(stored: Measurement, line: int) -> Iterator[Problem]:
