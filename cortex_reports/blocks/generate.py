@@ -10,7 +10,7 @@ from cortex_reports.docs.markup import Markup
 from cortex_reports.docs.model import Block, Doc
 from cortex_reports.evidence.comparison import Comparison, compare_runs
 from cortex_reports.model.errors import FindingError, did_you_mean
-from cortex_reports.model.metric import metric_key
+from cortex_reports.model.metric import spelling_key
 from cortex_reports.model.run import Measurement, Run
 from cortex_reports.project.project import Project, usable_run
 
@@ -134,11 +134,11 @@ def _parse(body: str, templates: "Templates", markup: Markup) -> tuple[str, dict
 def _filtered(run: Run, arguments: dict[str, str]) -> Run:
     measurements: tuple[Measurement, ...] = run.measurements
     for key in (key for key in _FILTERS if key in arguments):
-        wanted = {metric_key(name): name for name in arguments[key].split(",")}
-        present = {metric_key(getattr(m, key)): getattr(m, key) for m in measurements}
+        wanted = {spelling_key(name): name for name in arguments[key].split(",")}
+        present = {spelling_key(getattr(m, key)): getattr(m, key) for m in measurements}
         for name in (name for folded, name in wanted.items() if folded not in present):
             raise FindingError(
                 "unknown-reference", f"`{run.name}` has no {key} `{name}`", did_you_mean(name, present.values())
             )
-        measurements = tuple(m for m in measurements if metric_key(getattr(m, key)) in wanted)
+        measurements = tuple(m for m in measurements if spelling_key(getattr(m, key)) in wanted)
     return replace(run, measurements=measurements)

@@ -9,7 +9,7 @@ from cortex_reports.claims.values import Citation
 from cortex_reports.evidence.change import Change, change_between
 from cortex_reports.evidence.comparison import compare_measurements, same_system, same_value
 from cortex_reports.language.tokens import index_names
-from cortex_reports.model.metric import metric_key
+from cortex_reports.model.metric import metric_named
 from cortex_reports.model.run import OVERALL, EvidenceClass, Measurement, Run, name_key
 from cortex_reports.project.selectors import headline_of
 
@@ -50,7 +50,7 @@ def _implied_pairs(case: Case) -> list[Pair]:
     ]
     pairs = []
     for first, second in combinations(cited, 2):
-        names = {(metric_key(m.metric), m.slice) if m else None for _, m in (first, second)}
+        names = {(metric_named(m.metric).key, m.slice) if m else None for _, m in (first, second)}
         if (are_summaries or first[0].path != second[0].path) and (len(names) == 1 or len(cited) == 2):
             before, after = (second, first) if _is_earlier(case, second[0], first[0]) else (first, second)
             pairs.append(_pair(*before, *after))
@@ -221,8 +221,10 @@ def _against(case: Case, ours: Citation, rival: str, runs: list[Run]) -> Shortfa
 
 
 def _counterpart(run: Run, own: Measurement | None) -> Measurement | None:
-    wanted = (metric_key(own.metric), name_key(own.slice)) if own else None
-    return next((m for m in run.measurements if (metric_key(m.metric), name_key(m.slice)) == wanted), headline_of(run))
+    wanted = (metric_named(own.metric).key, name_key(own.slice)) if own else None
+    return next(
+        (m for m in run.measurements if (metric_named(m.metric).key, name_key(m.slice)) == wanted), headline_of(run)
+    )
 
 
 def _secondhand(case: Case, rival: Run) -> Shortfall | None:

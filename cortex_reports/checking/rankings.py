@@ -9,9 +9,9 @@ from cortex_reports.analysis.analyser import Analyser, Analysis
 from cortex_reports.claims.claims import Claim
 from cortex_reports.claims.values import Citation
 from cortex_reports.docs.model import Passage
-from cortex_reports.evidence.comparison import Comparison, Difference, compare_measurements
+from cortex_reports.evidence.comparison import Comparison, Difference, clash, compare_measurements
 from cortex_reports.model.findings import Finding
-from cortex_reports.model.metric import clash, recall_cutoff
+from cortex_reports.model.metric import Metric
 from cortex_reports.model.run import name_key
 
 _NAMES_A_METRIC = re.compile(
@@ -22,7 +22,7 @@ _NAMES_A_METRIC = re.compile(
 class Entrant(NamedTuple):
     claim: Claim
     citation: Citation
-    metric: str
+    metric: Metric
     system: str
     label: str
     """The text that tells it from the others in its column or row."""
@@ -91,7 +91,7 @@ def _is_ranked_against(entrant: Entrant, other: Entrant, comparison: Comparison)
         return not comparison.comparable
     fields = {obstacle.field: obstacle for obstacle in comparison.obstacles}
     is_told_apart = any(map(_NAMES_A_METRIC.search, (entrant.label, other.label))) or fields.keys() & {"benchmark", "k"}
-    is_sweep = recall_cutoff(entrant.metric) and recall_cutoff(other.metric)
+    is_sweep = entrant.metric.cutoff and other.metric.cutoff
     if clash(entrant.metric, other.metric) and not (is_told_apart or is_sweep):
         return True
     if fields.keys() & {"metric", "evaluator", "subset", "k", "unit"}:

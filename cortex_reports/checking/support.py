@@ -10,7 +10,7 @@ from cortex_reports.evidence.classes import Assessment
 from cortex_reports.evidence.ledger import replications
 from cortex_reports.language.detector import Assertion, Detector
 from cortex_reports.model.findings import Severity
-from cortex_reports.model.metric import evaluator_named
+from cortex_reports.model.metric import metric_named
 from cortex_reports.model.run import EvidenceClass, Run, name_key
 from cortex_reports.project.project import Project
 from cortex_reports.project.selectors import headline_of
@@ -136,7 +136,7 @@ def retrieval(case: Case) -> Shortfall | None:
             name = {"answer-judge": "judged answer accuracy", "answer-overlap": "answer overlap"}.get(evaluator or "")
             reason = f"the evaluator of `{run.name}` is {evaluator}, and it lacks relevance labels"
             return Shortfall("error", reason, f"“{name}”" if name else "the metric's own name")
-    named = {evaluator_named(metric) for metric in case.evidence.metrics}
+    named = {metric_named(metric).evaluator for metric in case.evidence.metrics}
     if None in evaluators and named - {"timing"} != {"retrieval"}:
         reason = f"`{evaluators[None].name}` does not say what its evaluator is"
         return Shortfall("warning", reason, remedy='If it is one, declare `evaluator = "retrieval"` for the artifact.')

@@ -9,7 +9,6 @@ from cortex_reports.claims.context import compares
 from cortex_reports.claims.values import Value
 from cortex_reports.language.numbers import WrittenNumber
 from cortex_reports.model import units
-from cortex_reports.model.metric import metric_key
 from cortex_reports.model.text import SENTENCE_END, fold, plain
 
 # Fewer than `context` knows: those that cannot be a noun or an adjective in "… from 1 to 2".
@@ -103,7 +102,7 @@ def would_swap(text: str, first: Quoted, second: Quoted) -> bool:
     """Whether new digits would put two figures, which their sentence compares, in the other order."""
     one, other = first.number, second.number
     rise = _rise(first.value, second.value)
-    is_alike = metric_key(first.value.metric) == metric_key(second.value.metric) and one.unit == other.unit
+    is_alike = first.value.metric.is_same_as(second.value.metric) and one.unit == other.unit
     if rise is None or not is_alike or first.value.kind != "level" or one.total or other.total:
         return False
     written = other.readings[0].magnitude * other.scale - one.readings[0].magnitude * one.scale

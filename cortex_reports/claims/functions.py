@@ -7,11 +7,10 @@ from fractions import Fraction
 from cortex_reports.claims.expressions import malformed
 from cortex_reports.claims.values import Citation, Contrast, Kind, Value
 from cortex_reports.evidence.change import change_between, interval_of
-from cortex_reports.evidence.comparison import Comparison, compare_measurements
+from cortex_reports.evidence.comparison import Comparison, clash, compare_measurements
 from cortex_reports.model import units
 from cortex_reports.model.decimals import exact
 from cortex_reports.model.errors import FindingError
-from cortex_reports.model.metric import clash
 from cortex_reports.model.run import Measurement
 
 _REDUCERS: dict[str, Callable[[list[Fraction]], Fraction]] = {

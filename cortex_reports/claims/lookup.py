@@ -16,6 +16,7 @@ from cortex_reports.files.table_text import AmbiguousNumber, Percentage
 from cortex_reports.model import units
 from cortex_reports.model.decimals import exact, stored_as
 from cortex_reports.model.errors import FindingError, did_you_mean
+from cortex_reports.model.metric import metric_named
 from cortex_reports.model.run import OVERALL, Measurement, Pointer, Run
 from cortex_reports.project.artifact import Artifact
 from cortex_reports.project.project import usable_run
@@ -90,11 +91,20 @@ def value_of(match: Match, reference: Reference) -> Value:
     citations = (Citation(match.run, match.measurement),)
     number = _number(match, reference)
     if match.measurement:
-        return Value(number, "level", match.measurement.unit, citations, match.measurement, metric=match.name)
+        return Value(
+            number, "level", match.measurement.unit, citations, match.measurement, metric=match.measurement.measures
+        )
     is_fraction = isinstance(match.content, bool | Percentage)
-    unit = units.FRACTION if is_fraction else units.unit_in_key(match.name)
+    unit = units.FRACTION if is_fraction else metric_named(match.name).spelled_unit
     counted = _counted(match, number)
-    return Value(number, "level", unit or (counted.unit if counted else None), citations, counted, metric=match.name)
+    return Value(
+        number,
+        "level",
+        unit or (counted.unit if counted else None),
+        citations,
+        counted,
+        metric=metric_named(match.name),
+    )
 
 
 def _counted(match: Match, number: Fraction) -> Measurement | None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from cortex_reports.claims.lookup import Match
 from cortex_reports.files.source import jsonpath_of
 from cortex_reports.model.errors import FindingError
-from cortex_reports.model.metric import recall_cutoff
+from cortex_reports.model.metric import metric_named
 from cortex_reports.model.run import Run
 from cortex_reports.results.field_names import candidates_in, cutoff_in, failure_in, why_unfinished
 
@@ -46,7 +46,7 @@ def _failed(matches: Sequence[Match]) -> FindingError | None:
 
 def _vacuous(matches: Sequence[Match]) -> FindingError | None:
     run, metric, around = matches[0].run, matches[0].name, matches[0].around
-    k = recall_cutoff(metric)
+    k = metric_named(metric).cutoff if metric_named(metric).ignores_order else None
     if k is None and re.fullmatch(r"(?i)(?:recall|hit_?rate)(?:(?:@|_at_)k)?", metric):
         k = next(filter(None, map(cutoff_in, around)), None)
     if k is None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from cortex_reports.evidence.change import Change, change_between
-from cortex_reports.model.metric import metric_key
+from cortex_reports.model.metric import Metric, metric_named
 from cortex_reports.model.run import PROTOCOL_FIELDS, SYSTEM_FIELDS, UNKNOWN_CPU, Measurement, Run, name_key
 from cortex_reports.model.units import factor
 
@@ -76,6 +76,13 @@ def same_value(field: str, one: object, other: object) -> bool:
     return first == second
 
 
+def clash(one: Metric, other: Metric) -> bool:
+    """Whether the names alone show that two values measure different things."""
+    quantities = {one.quantity, other.quantity} - {None}
+    cutoffs = {one.cutoff, other.cutoff} - {None}
+    return len(quantities) > 1 or len(cutoffs) > 1
+
+
 def same_system(one: Run, other: Run) -> bool:
     return name_key(one.system) == name_key(other.system)
 
@@ -114,8 +121,10 @@ def compare_identities(before: Run, after: Run, timed: bool = False) -> Comparis
 
 def _measurement_differences(before: Measurement, after: Measurement, timed: bool) -> list[Difference]:
     found = []
-    if metric_key(before.metric) != metric_key(after.metric):
-        only_k = re.sub(r"\d+$", "", metric_key(before.metric)) == re.sub(r"\d+$", "", metric_key(after.metric))
+    if metric_named(before.metric).key != metric_named(after.metric).key:
+        only_k = re.sub(r"\d+$", "", metric_named(before.metric).key) == re.sub(
+            r"\d+$", "", metric_named(after.metric).key
+        )
         found.append(Difference("k" if only_k and not timed else "metric", "protocol", before.metric, after.metric))
     if before.unit and after.unit and factor(before.unit, after.unit) is None:
         found.append(Difference("unit", "protocol", before.unit, after.unit))
@@ -168,11 +177,11 @@ def compare_measurements(before: Run, one: Measurement | None, after: Run, other
 
 def compare_runs(before: Run, after: Run) -> Comparison:
     comparison = compare_identities(before, after)
-    counterparts = {(metric_key(m.metric), m.slice.casefold()): m for m in after.measurements}
+    counterparts = {(metric_named(m.metric).key, m.slice.casefold()): m for m in after.measurements}
     hardware = {str(run.identity.get("hardware")) for run in (before, after)}
     pairs, left_out, more = [], [], []
     for one in before.measurements:
-        other = counterparts.pop((metric_key(one.metric), one.slice.casefold()), None)
+        other = counterparts.pop((metric_named(one.metric).key, one.slice.casefold()), None)
         timed = before.evaluator_of(one) == "timing"
         if other is None or (one.evaluator == "timing" and len(hardware) > 1):
             left_out.append(one)

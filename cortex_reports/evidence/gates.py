@@ -9,7 +9,7 @@ from cortex_reports.evidence.registration import Registration, is_candidate
 from cortex_reports.model import units
 from cortex_reports.model.corpus import Corpus
 from cortex_reports.model.decimals import exact
-from cortex_reports.model.metric import metric_key
+from cortex_reports.model.metric import metric_named
 from cortex_reports.model.protocols import EXACT_FILTER, ZERO_LEAKAGE, Gate, GateProtocol
 from cortex_reports.model.run import OVERALL, Measurement, Run
 from cortex_reports.stats.intervals import mean
@@ -112,9 +112,10 @@ def _recomputed(gate: Gate, run: Run, corpus: Corpus | None) -> Measurement | No
 
 
 def _stored(gate: Gate, run: Run) -> Measurement | None:
-    metric = metric_key(re.sub(r"^(latency_p\d\d|throughput)_.*", r"\1", gate.metric))
+    metric = metric_named(re.sub(r"^(latency_p\d\d|throughput)_.*", r"\1", gate.metric)).key
     is_only_class = all(ranking.query_class == gate.query_class for ranking in run.rankings)
     slices = [gate.query_class, *[OVERALL] * (is_only_class or gate.query_class in _WHOLE_RUN)]
     return next(
-        (m for name in slices for m in run.measurements if m.slice == name and metric_key(m.metric) == metric), None
+        (m for name in slices for m in run.measurements if m.slice == name and metric_named(m.metric).key == metric),
+        None,
     )

@@ -9,7 +9,7 @@ from cortex_reports.evidence.change import interval_of
 from cortex_reports.evidence.comparison import compare_identities, same_system
 from cortex_reports.model import units
 from cortex_reports.model.decimals import exact, rounds_to
-from cortex_reports.model.metric import metric_key
+from cortex_reports.model.metric import metric_named
 from cortex_reports.model.publication import Figure, Stake
 from cortex_reports.model.run import OVERALL, SYSTEM_FIELDS, Measurement, Run, name_key
 
@@ -71,8 +71,8 @@ def _other_parties(run: Run, measurement: Measurement, on_file: Sequence[Run]) -
         )
         if is_same_benchmark and not any(d.field in SYSTEM_FIELDS for d in compare_identities(run, other).differences):
             for twin in other.measurements:
-                if twin.value is not None and (metric_key(twin.metric), twin.slice) == (
-                    metric_key(measurement.metric),
+                if twin.value is not None and (metric_named(twin.metric).key, twin.slice) == (
+                    metric_named(measurement.metric).key,
                     measurement.slice,
                 ):
                     yield other, twin

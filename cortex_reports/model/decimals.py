@@ -1,42 +1,82 @@
-"""Decimal rounding, free of binary floating-point error."""
+"""Numbers as files store them, and decimal rounding that is free of binary floating-point error."""
 
+import re
+from decimal import Decimal
 from fractions import Fraction
+
+_NUMBER = re.compile(
+    r"""
+    [-+]? (?: \d{1,30} (?:\.\d{1,30})? | \.\d{1,30} )  # 12, -0.5, .5
+    (?: e [-+]? \d{1,3} )?                             # 1e-3
+    | nan | [-+]? inf (?:inity)?
+    """,
+    re.VERBOSE | re.ASCII | re.IGNORECASE,
+)
+
+
+def number_in_text(text: str) -> float | None:
+    """The number that a string holds, if it holds nothing else. It may be NaN or infinite, as a stored float may."""
+    text = text.strip()
+    return float(text) if _NUMBER.fullmatch(text) else None
+
+
+def stored_places(number: float) -> int:
+    """How many decimals a file shows of a number: 2 for 0.25, 0 for 3.0, and 7 for 1.5e-06."""
+    text = repr(float(number)).removesuffix(".0")
+    if "e" not in text:
+        return len(text.partition(".")[2])
+    return max(0, -int(Decimal(text).as_tuple().exponent))
+
+
+def rounding_error(stored: float, least_places: int = 0) -> float:
+    """How far a stored number may be from the one that it was rounded from.
+
+    Writers drop trailing zeros, so 0.5 counts as `least_places` decimals rather than one.
+    """
+    places = max(stored_places(stored), least_places)
+    return 0.5 * 10.0**-places
+
+
+def stored_as(stored: float, computed: float, least_places: int = 3) -> bool:
+    """Whether `stored` is `computed`, rounded to the decimals that the file shows."""
+    difference = abs(stored - computed)
+    float32_error = 1e-7 * max(1.0, abs(computed))
+    if difference <= float32_error:
+        return True
+    # JSON writers give a whole float one decimal.
+    return difference <= rounding_error(stored, max(least_places, 1)) + 1e-12
 
 
 def exact(value: float) -> Fraction:
     """A number as it is written in its file: 0.1 is one tenth."""
-    return Fraction(value) if isinstance(value, int) else Fraction(repr(value))
+    if isinstance(value, int):
+        return Fraction(value)
+    return Fraction(repr(value))
 
 
 def rounds_to(value: Fraction, written: Fraction, places: int) -> bool:
     """On an exact tie, both neighbours hold."""
-    return abs(value - written) * 2 * Fraction(10) ** places <= 1
+    last_digit = Fraction(10) ** -places
+    return abs(value - written) <= last_digit / 2
 
 
 def times_apart(one: Fraction, other: Fraction) -> Fraction:
     """The larger magnitude over the smaller; 1 if either is zero."""
     small, large = sorted((abs(one), abs(other)))
-    return large / small if small else Fraction(1)
+    if not small:
+        return Fraction(1)
+    return large / small
 
 
 def digits(value: Fraction, places: int, point: str = ".", group: str = "") -> str:
     """The magnitude of `value` to `places` decimals, halves away from zero."""
-    whole, decimals = divmod(int(abs(value) * 10**places + Fraction(1, 2)), 10**places)
+    scale = 10**places
+    rounded = int(abs(value) * scale + Fraction(1, 2))
+    whole, decimals = divmod(rounded, scale)
     text = f"{whole:,}".replace(",", group)
-    return f"{text}{point}{decimals:0{places}d}" if places else text
-
-
-def stored_as(stored: float, computed: float, least_places: int = 3) -> bool:
-    """Whether `stored` is `computed`, rounded to the decimals that the file shows.
-
-    Writers drop trailing zeros, so 0.5 counts as `least_places` decimals rather than one.
-    """
-    difference = abs(stored - computed)
-    if difference <= 1e-7 * max(1.0, abs(computed)):
-        return True
-    text = repr(float(stored))
-    places = 12 if "e" in text else max(least_places, len(text.partition(".")[2]))
-    return bool(difference <= 0.5 * 10.0**-places + 1e-12)
+    if not places:
+        return text
+    return f"{text}{point}{decimals:0{places}d}"
 
 
 def thousandths(correct: int, total: int) -> int:

@@ -1,13 +1,16 @@
 """The run: the one model that every result file is read into."""
 
 import re
-from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
-from functools import lru_cache
-from typing import Literal, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
+from cortex_reports.model.metric import Metric, metric_named
+from cortex_reports.model.metric_families import Evaluator as Evaluator
 from cortex_reports.model.publication import Publication, Stake
+from cortex_reports.model.text import Phrase
+from cortex_reports.model.text import name_key as name_key
 
 OVERALL = "overall"
 UNKNOWN_COMMIT = "unknown"
@@ -20,7 +23,6 @@ SYSTEM_FIELDS = ("commit", "embeddings", "model", "profile", "seed", "binary")
 
 _SHORTEST_UNFILTERED_RANKING = 10
 
-Evaluator: TypeAlias = Literal["retrieval", "answer-judge", "answer-overlap", "timing", "other"]
 Pointer: TypeAlias = tuple[str | int, ...]
 """The keys and indices that lead to a value in a file."""
 Identity: TypeAlias = Mapping[str, str | int | bool]
@@ -62,6 +64,14 @@ class Measurement(NamedTuple):
     """Another name for the slice: LOCOMO's category `1` is `multi-hop`."""
     settings: tuple[tuple[str, str], ...] = ()
     """Protocol that varies within a file, such as a task's number of shots."""
+    system: str | None = None
+    """Which of the file's systems it belongs to, where the file holds several."""
+    is_guessed: bool = False
+    """Whether its meaning was inferred from plain data. What is guessed raises no error."""
+
+    @property
+    def measures(self) -> Metric:
+        return metric_named(self.metric, self.unit, self.higher_is_better)
 
 
 class Ranking(NamedTuple):
@@ -118,6 +128,12 @@ class Run:
     publication: Publication | None = None
     pointers: Mapping[str, Pointer] = field(default_factory=dict)
     """Where the file records `dirty`, `slices` and `baseline`, for findings."""
+    inferences: tuple[Phrase, ...] = ()
+    """What was inferred of the file's layout, for a person to confirm."""
+    is_plain: bool = False
+    """Whether the file is ordinary data, of no tool's format. Such a file claims no identity."""
+    subject: str | None = None
+    """What to call its results where it names no benchmark. Without one, the format's name serves."""
 
     @property
     def disowned(self) -> bool:
@@ -128,17 +144,37 @@ class Run:
     def is_named_baseline(self) -> bool:
         return re.search(r"(?i)(?<![a-z])(before|base(line)?|old|pre(change)?|antes)(?![a-z])", self.name) is not None
 
-    def with_fields(self, **changes: object) -> "Run":
-        """`dataclasses.replace`, at a tenth of the cost: every file that is read goes through it."""
-        changed = object.__new__(Run)
-        vars(changed).update(vars(self), **changes)
-        return changed
+    @property
+    def systems(self) -> tuple[str, ...]:
+        """The systems that the file sets side by side, in its own order. Most files hold one, and name none."""
+        named = (measurement.system for measurement in self.measurements)
+        return tuple(system for system in dict.fromkeys(named) if system is not None)
+
+    def of_system(self, name: str) -> "Run":
+        """One of `systems` as a run of its own. Its measurements no longer name a system, as the run does."""
+        own = [measurement for measurement in self.measurements if measurement.system == name]
+        return replace(
+            self,
+            name=f"{self.name}:{name}",
+            system=name,
+            measurements=tuple(measurement._replace(system=None) for measurement in own),
+        )
+
+    def system_of(self, measurement: Measurement | None) -> str | None:
+        if measurement and measurement.system:
+            return measurement.system
+        return self.system
 
     def evaluator_of(self, measurement: Measurement | None) -> Evaluator | None:
-        return (measurement.evaluator if measurement else None) or self.evaluator
+        if measurement and measurement.evaluator:
+            return measurement.evaluator
+        return self.evaluator
 
     def find(self, metric: str, slice_name: str) -> Measurement | None:
-        return next((m for m in self.measurements if m.metric == metric and m.slice == slice_name), None)
+        for measurement in self.measurements:
+            if measurement.metric == metric and measurement.slice == slice_name:
+                return measurement
+        return None
 
 
 def known(**fields: str | int | bool | None) -> dict[str, str | int | bool]:
@@ -148,12 +184,6 @@ def known(**fields: str | int | bool | None) -> dict[str, str | int | bool]:
         for name, value in fields.items()
         if value is not None and value != "" and (name, value) != ("commit", UNKNOWN_COMMIT)
     }
-
-
-@lru_cache(maxsize=4096, typed=True)
-def name_key(name: Hashable) -> str:
-    """A name without its letter case and punctuation: `LoCoMo` is `LOCOMO`, `multi_hop` is `Multi-hop`."""
-    return "".join(filter(str.isalnum, str(name).casefold()))
 
 
 def hardware(system: str | None, architecture: str | None, cpu: str | None = None) -> str | None:

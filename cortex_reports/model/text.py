@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections.abc import Hashable
+from functools import lru_cache
 
 _FOLDED = {code: unicodedata.normalize("NFD", chr(code))[0].lower()[0] for code in range(0xC0, 0x180)} | {
     ord("’"): "'",
@@ -21,6 +23,12 @@ def fold(text: str) -> str:
 def plain(text: str) -> str:
     """Folded, with each run of white space as one space. Unlike `fold`, it moves characters."""
     return re.sub(r"\s+", " ", fold(text))
+
+
+@lru_cache(maxsize=4096, typed=True)
+def name_key(name: Hashable) -> str:
+    """A name without its letter case and punctuation: `LoCoMo` is `LOCOMO`, `multi_hop` is `Multi-hop`."""
+    return "".join(filter(str.isalnum, str(name).casefold()))
 
 
 def one_line(text: str) -> str:

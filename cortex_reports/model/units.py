@@ -1,6 +1,5 @@
 """Units, and exact conversion between them."""
 
-import re
 from fractions import Fraction
 
 FRACTION = "fraction"
@@ -27,8 +26,6 @@ _SPELLINGS = {
 SPELLINGS = {unit.lower(): unit for unit in _DIMENSIONS} | {
     word: unit for unit, words in _SPELLINGS.items() for word in words.split()
 }
-# In a key, `min` is a minimum and `ratio` may pass 1.
-_NOT_UNITS_IN_KEYS = {"min", "ratio", "rate", "h", "b", "us"}
 
 
 def canonical(unit: str) -> str:
@@ -53,11 +50,13 @@ def factor(source: str, target: str) -> Fraction | None:
     return Fraction(sizes[source]) / sizes[target] if target in sizes else None
 
 
-def unit_in_key(key: str) -> str | None:
-    """The unit that a key spells out, as `p95_ms` and `latency_ns_per_query` do."""
-    words = re.findall(r"[a-zµ%]+|\d+", re.sub(r"(?<=[a-z\d])(?=[A-Z][a-z])", " ", key).lower())
-    if "per" in words:
-        words = words[: words.index("per")]
-    if len(words) < 2 or words[-1] in _NOT_UNITS_IN_KEYS or re.search(r"/\s*s(ec)?\W*$|_[kmg]?b_s$", key):
+def measured_by(unit: str | None) -> str | None:
+    """Like `dimension`, but also for units that convert to no other: `ns/op` is a time, and `ops/s` a rate."""
+    if unit is None:
         return None
-    return SPELLINGS.get(words[-1])
+    amount, _, divisor = unit.partition("/")
+    if divisor and canonical(divisor) == "s":
+        return "rate"
+    if amount in ("USD", "EUR"):
+        return "money"
+    return dimension(canonical(amount))

@@ -49,7 +49,7 @@ class Artifact:
     @property
     def is_plain(self) -> bool:
         """Whether it is data of no known format, which claims no identity."""
-        return bool(self.run and self.source and self.run.format == self.source.syntax)
+        return bool(self.run and self.run.is_plain)
 
     @property
     def is_unrecognised(self) -> bool:
@@ -99,7 +99,7 @@ def load_artifact(
             artifact.findings += map(artifact.finding, _conflicts(run, settings))
         if not (run.stake or changes.get("ran_by")):
             changes["stake"] = "vendor" if name_key(changes["system"]) == name_key(product) else "rival"
-        artifact.content = run.with_fields(**changes)
+        artifact.content = replace(run, **changes)
     elif isinstance(artifact.content, Corpus | GateProtocol | Tolerances):
         artifact.content = artifact.content._replace(path=path)
     return artifact

@@ -3,7 +3,7 @@
 import re
 
 from cortex_reports.model.errors import FindingError, did_you_mean
-from cortex_reports.model.metric import metric_key
+from cortex_reports.model.metric import spelling_key
 from cortex_reports.model.run import OVERALL, Measurement, Run, name_key
 
 
@@ -75,7 +75,7 @@ def _matching(run: Run, selector: str | None) -> list[Measurement]:
 
 def _named(run: Run, selector: str, loose: bool) -> list[Measurement]:
     def is_metric(measurement: Measurement, name: str) -> bool:
-        return metric_key(measurement.metric) == metric_key(name) if loose else measurement.metric == name
+        return spelling_key(measurement.metric) == spelling_key(name) if loose else measurement.metric == name
 
     def is_slice(measurement: Measurement, name: str) -> bool:
         spellings = map(name_key, filter(None, (measurement.slice, measurement.label)))

@@ -8,7 +8,7 @@ from cortex_reports.files.source import jsonpath_of
 from cortex_reports.files.table_text import AmbiguousNumber
 from cortex_reports.model import units
 from cortex_reports.model.findings import Problem
-from cortex_reports.model.metric import evaluator_named
+from cortex_reports.model.metric import metric_named
 from cortex_reports.model.run import OVERALL, Measurement, Pointer, Run, known, name_key
 from cortex_reports.results.field_names import candidates_in, failure_in
 from cortex_reports.results.known_benchmarks import locomo_labels
@@ -54,7 +54,7 @@ def read_items(items: Sequence[Item], layout: str) -> tuple[Run, tuple[Problem, 
     failure = _failure(items, columns[headline])
     run = Run(
         format=layout,
-        evaluator=evaluator_named(headline),
+        evaluator=metric_named(headline).evaluator,
         identity=known(benchmark="LOCOMO" if labels else None, n=len(items)),
         measurements=tuple(m._replace(label=labels.get(m.slice)) for m in measurements),
         headline=headline,
@@ -83,8 +83,8 @@ def _score(item: Item, metric: str) -> float | None:
 def _described(measurement: Measurement, is_whole: bool) -> Measurement:
     if not is_whole:
         return Measurement(measurement.metric, measurement.slice, None)
-    measurement = measurement._replace(evaluator=evaluator_named(measurement.metric))
-    unit = units.unit_in_key(measurement.metric)
+    measurement = measurement._replace(evaluator=metric_named(measurement.metric).evaluator)
+    unit = metric_named(measurement.metric).spelled_unit
     if units.dimension(unit) in ("time", "size"):
         return measurement._replace(unit=unit, higher_is_better=False, correct=None, evaluator="timing")
     if re.search(r"error|loss|hallucinat|leak|cost|latency", name_key(measurement.metric)):

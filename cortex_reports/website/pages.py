@@ -6,6 +6,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -110,7 +111,7 @@ class Pages:
 
 
 def _headline_first(run: Run) -> Run:
-    return run.with_fields(measurements=tuple(sorted(run.measurements, key=lambda m: m.metric != run.headline)))
+    return replace(run, measurements=tuple(sorted(run.measurements, key=lambda m: m.metric != run.headline)))
 
 
 def _relative(target: str, page: str) -> str:

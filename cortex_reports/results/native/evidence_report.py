@@ -8,7 +8,7 @@ from cortex_reports.formats.base import Hardware, MetricDefinition
 from cortex_reports.formats.evidence_report import EvidenceReport, ProfileResult, QueryResult, Subject
 from cortex_reports.model import units
 from cortex_reports.model.findings import Problem
-from cortex_reports.model.metric import evaluator_named
+from cortex_reports.model.metric import metric_named
 from cortex_reports.model.run import OVERALL, Evaluator, Identity, Measurement, Pointer, Ranking, Run, depth_of, known
 from cortex_reports.results.native.evidence_checks import RESOURCES, check_report, is_count, queries_by_profile
 from cortex_reports.results.reading import FileReading
@@ -52,7 +52,7 @@ _EVALUATORS: tuple[Evaluator, ...] = ("retrieval", "answer-judge", "answer-overl
 
 
 def _evaluator(metric: str) -> Evaluator:
-    return evaluator_named(metric) or "retrieval"
+    return metric_named(metric).evaluator or "retrieval"
 
 
 def _only_metric(scores: list[Measurement]) -> str | None:

@@ -8,7 +8,7 @@ from cortex_reports.formats.published import PublishedMeasurement, PublishedResu
 from cortex_reports.model import units
 from cortex_reports.model.decimals import stored_as
 from cortex_reports.model.findings import Problem
-from cortex_reports.model.metric import metric_key
+from cortex_reports.model.metric import spelling_key
 from cortex_reports.model.publication import Figure, Publication, Statement
 from cortex_reports.model.run import OVERALL, EvidenceClass, Measurement, Pointer, Run, known
 from cortex_reports.results.native.slice_counts import infer_counts
@@ -78,7 +78,7 @@ def _check(entry: PublishedMeasurement, at: Pointer) -> Iterator[Problem]:
     scale = {units.FRACTION: 1, units.PERCENT: 100}.get(units.canonical(entry.unit))
     if entry.stated_gain and not entry.baseline:
         yield broken((*at, "baseline"), "is missing; a stated gain needs what it was measured against", _HINT)
-    if scale and _IS_A_SHARE.fullmatch(metric_key(entry.metric)) and not 0 <= (entry.value or 0) <= scale:
+    if scale and _IS_A_SHARE.fullmatch(spelling_key(entry.metric)) and not 0 <= (entry.value or 0) <= scale:
         yield broken((*at, "value"), f"is {entry.value:g}; expected 0 to {scale}, as its unit is {entry.unit!r}", _HINT)
     if entry.pending and entry.value is not None:
         yield broken((*at, "value"), f"is {entry.value:g}; expected null, as it is pending", _HINT)

@@ -33,6 +33,7 @@ def read(source: Source) -> FileReading:
     parts = about_the_run(source.data)
     run = Run(
         source.syntax,
+        is_plain=True,
         incomplete=next(filter(None, map(why_unfinished, parts)), None),
         candidates=max(filter(None, map(candidates_in, parts)), default=None),
     )

@@ -9,7 +9,7 @@ from pydantic import Field
 from cortex_reports.files.source import Source
 from cortex_reports.model.decimals import stored_as
 from cortex_reports.model.findings import Problem
-from cortex_reports.model.metric import evaluator_named
+from cortex_reports.model.metric import metric_named
 from cortex_reports.model.run import OVERALL, Measurement, Run, known, name_key
 from cortex_reports.model.units import FRACTION
 from cortex_reports.results.reading import FileReading, contradiction
@@ -86,7 +86,7 @@ def read(source: Source) -> FileReading:
     chosen = config.limit or config.sample_id
     run = Run(
         format="inspect",
-        evaluator="answer-overlap" if first.name == "f1" else evaluator_named(first.name) or "other",
+        evaluator="answer-overlap" if first.name == "f1" else metric_named(first.name).evaluator or "other",
         identity=known(
             benchmark=log.eval.task,
             subset=f"limit {chosen}" if chosen else "all",
