@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from cortex_reports.model.run import Pointer
+
 ZERO_LEAKAGE = "zero-isolation-leakage"
 EXACT_FILTER = "exact-filter-correctness"
 
@@ -32,7 +34,17 @@ class GateProtocol(NamedTuple):
     path: str = ""
 
 
+class TolerancePlace(NamedTuple):
+    """Where a tolerance is written, and which part of a run it is about."""
+
+    key: str
+    pointer: Pointer
+    prefix: str | None
+    """How the keys of that part of a run begin. None if no run could have such a part."""
+
+
 class Tolerances(NamedTuple):
     max_ranges: Mapping[str, float]
     terms: str
     path: str = ""
+    places: tuple[TolerancePlace, ...] = ()

@@ -74,6 +74,16 @@ class Measurement(NamedTuple):
         return metric_named(self.metric, self.unit, self.higher_is_better)
 
 
+class RankingKeys(NamedTuple):
+    """What a file calls the parts of a ranking, so that a finding can point at one."""
+
+    query_id: str = ""
+    metrics: str = ""
+    control_output: str = ""
+    result_id: str = ""
+    """The key of the ID within each result."""
+
+
 class Ranking(NamedTuple):
     """What one query returned, and the metrics that its report stores for it."""
 
@@ -87,6 +97,7 @@ class Ranking(NamedTuple):
     """The key of `ids` under `pointer`."""
     control_ids: tuple[str, ...] = ()
     """What the current system returned, where `ids` are a candidate's."""
+    keys: RankingKeys = RankingKeys()
 
 
 @dataclass(frozen=True)

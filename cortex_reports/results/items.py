@@ -58,6 +58,7 @@ def read_items(items: Sequence[Item], layout: str) -> tuple[Run, tuple[Problem, 
         identity=known(benchmark="LOCOMO" if labels else None, n=len(items)),
         measurements=tuple(m._replace(label=labels.get(m.slice)) for m in measurements),
         headline=headline,
+        subject=headline if layout == "records" else None,
         incomplete=failure.message if failure else None,
         candidates=max((candidates_in(item.record) or 0 for item in items), default=0) or None,
     )

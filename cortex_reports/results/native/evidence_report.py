@@ -9,11 +9,24 @@ from cortex_reports.formats.evidence_report import EvidenceReport, ProfileResult
 from cortex_reports.model import units
 from cortex_reports.model.findings import Problem
 from cortex_reports.model.metric import metric_named
-from cortex_reports.model.run import OVERALL, Evaluator, Identity, Measurement, Pointer, Ranking, Run, depth_of, known
+from cortex_reports.model.run import (
+    OVERALL,
+    Evaluator,
+    Identity,
+    Measurement,
+    Pointer,
+    Ranking,
+    RankingKeys,
+    Run,
+    depth_of,
+    known,
+)
 from cortex_reports.results.native.evidence_checks import RESOURCES, check_report, is_count, queries_by_profile
 from cortex_reports.results.reading import FileReading
 from cortex_reports.results.recount import summarise
 from cortex_reports.results.validation import validated
+
+_RANKING_KEYS = RankingKeys("query_id", "metrics", "current_output", "stable_id")
 
 
 def read(source: Source) -> FileReading:
@@ -94,6 +107,7 @@ def _rankings(report: EvidenceReport, at: Pointer) -> Iterator[Ranking]:
             (*at, "queries", index),
             "candidate_output" if has_candidate else "current_output",
             tuple([entry["stable_id"] for entry in query.current_output]) if has_candidate else (),
+            _RANKING_KEYS,
         )
 
 
