@@ -68,6 +68,8 @@ class Measurement(NamedTuple):
     """Which of the file's systems it belongs to, where the file holds several."""
     is_guessed: bool = False
     """Whether its meaning was inferred from plain data. What is guessed raises no error."""
+    item_pointers: Sequence[Pointer] = ()
+    """Where the values stand that a guessed mean was taken over."""
 
     @property
     def measures(self) -> Metric:
@@ -145,6 +147,8 @@ class Run:
     """Whether the file is ordinary data, of no tool's format. Such a file claims no identity."""
     subject: str | None = None
     """What to call its results where it names no benchmark. Without one, the format's name serves."""
+    guessed: tuple[str, ...] = ()
+    """The identity fields, and `evaluator`, that were inferred from plain data. Comparisons take them as unknown."""
 
     @property
     def disowned(self) -> bool:
