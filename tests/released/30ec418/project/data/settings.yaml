@@ -1,0 +1,2 @@
+result:
+  score: 0.625
