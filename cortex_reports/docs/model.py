@@ -1,4 +1,4 @@
-"""The parts of a parsed doc."""
+"""The parts of a parsed doc, whatever its markup."""
 
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -14,6 +14,9 @@ if TYPE_CHECKING:
 
 BREAK = "\x1e"
 """Stands in a passage's text where one HTML block ends and another begins."""
+
+MarkerKind = Literal["claim", "unchecked", "evidence", "allow", "render", "/render", "bad"]
+PassageKind = Literal["paragraph", "heading", "cell", "html"]
 
 
 class Span(NamedTuple):
@@ -50,9 +53,9 @@ class Link(NamedTuple):
 
 
 class Marker(NamedTuple):
-    kind: str
-    """`claim`, `unchecked`, `evidence`, `allow`, `render`, `/render`, or `bad` with the reason as its body."""
+    kind: MarkerKind
     body: str
+    """What follows the colon. For a `bad` marker, what is wrong with it."""
     source: Span
     at: int
     """Where it stands in its passage's text."""
@@ -94,56 +97,85 @@ class Cell(NamedTuple):
 
     @property
     def column_header(self) -> str:
-        return self.table.rows[0][self.column].text if self.row else ""
+        if self.row == 0:
+            return ""
+        header = self.table.rows[0]
+        return header[self.column].text
 
     @property
     def row_header(self) -> str:
-        return self.table.rows[self.row][0].text if self.column else ""
+        if self.column == 0:
+            return ""
+        row = self.table.rows[self.row]
+        return row[0].text
 
 
 @dataclass(eq=False, slots=True)
 class Passage:
-    """A paragraph, heading, table cell or HTML block, as a reader sees it."""
+    """A paragraph, heading, table cell or HTML block, as a reader sees it.
 
-    kind: Literal["paragraph", "heading", "cell", "html"]
+    `source` and `sources` are spans of the file. All other spans are of `text`.
+    """
+
+    kind: PassageKind
     section: Section
     source: Span
     text: str = ""
-    markers: list[Marker] = field(default_factory=list)
-    code: list[Span] = field(default_factory=list)
+    lead_in: "Passage | None" = None
+    """For a list item, the paragraph that introduces the list."""
+    cell: Cell | None = None
+    markers: tuple[Marker, ...] = ()
+    code: tuple[Span, ...] = ()
     """Code spans and struck-out text: shown, but not asserted."""
-    struck: list[Span] = field(default_factory=list)
+    struck: tuple[Span, ...] = ()
     """Struck-out text."""
-    badges: list[Badge] = field(default_factory=list)
-    images: list[Span] = field(default_factory=list)
+    badges: tuple[Badge, ...] = ()
+    images: tuple[Span, ...] = ()
     """Alt text, where no marker can stand."""
     closers: dict[int, int] = field(default_factory=dict)
     """For a place in the text, the offset in the file past the markup that closes there."""
-    cell: Cell | None = None
-    lead_in: "Passage | None" = None
-    """For a list item, the paragraph that introduces the list."""
-    starts: list[int] = field(default_factory=list)
-    sources: list[Span] = field(default_factory=list)
-    """The text is made of pieces: piece i begins at `starts[i]` and comes from `sources[i]` in the file."""
+    starts: tuple[int, ...] = ()
+    sources: tuple[Span, ...] = ()
+    """The text is made of pieces: piece i begins at `starts[i]` and comes from `sources[i]`.
+
+    Both are empty if the text stands in the file as it is.
+    """
 
     def offset(self, index: int) -> int:
         """The offset in the file of a character of the text."""
-        piece = max(0, bisect_right(self.starts, index) - 1)
-        start, end = self.sources[piece] if self.sources else self.source
-        return min(start + index - (self.starts[piece] if self.starts else 0), max(start, end - 1))
+        source = self.source
+        if self.sources:
+            piece = self._piece_at(index)
+            source = self.sources[piece]
+            index -= self.starts[piece]
+        last = max(source.start, source.end - 1)
+        return min(source.start + index, last)
 
     def source_of(self, start: int, end: int) -> Span:
         """The part of the file that a part of the text comes from."""
-        piece = bisect_right(self.starts, end - 1) - 1
-        piece_end = self.starts[piece + 1] if piece + 1 < len(self.starts) else len(self.text)
-        return Span(self.offset(start), self.sources[piece].end if end == piece_end else self.offset(end - 1) + 1)
+        return Span(self.offset(start), self._offset_after(end))
+
+    def _offset_after(self, end: int) -> int:
+        """A piece may be longer in the file than in the text, as `&percnt;` is."""
+        piece = self._piece_at(end - 1)
+        is_last_piece = piece + 1 >= len(self.starts)
+        piece_end = len(self.text) if is_last_piece else self.starts[piece + 1]
+        if self.sources and end == piece_end:
+            return self.sources[piece].end
+        return self.offset(end - 1) + 1
+
+    def _piece_at(self, index: int) -> int:
+        return max(0, bisect_right(self.starts, index) - 1)
 
     def is_code(self, index: int) -> bool:
         return any(span.holds(index) for span in self.code)
 
     def badge_at(self, index: int) -> Badge | None:
         """The badge whose message holds this character of the text."""
-        return next((badge for badge in self.badges if badge.message.start <= index < badge.message.end), None)
+        for badge in self.badges:
+            if badge.message.holds(index):
+                return badge
+        return None
 
     @property
     def prose(self) -> str:
@@ -191,4 +223,5 @@ class Doc:
     def finding(self, rule: str, span: Span, message: str, hint: str = "", artifacts: tuple[str, ...] = ()) -> Finding:
         line, column = self.text.position(span.start)
         length = max(1, span.end - span.start)
-        return Finding(rule, RULES[rule].severity, self.path, line, column, message, hint, length, artifacts)
+        severity = RULES[rule].severity
+        return Finding(rule, severity, self.path, line, column, message, hint, length, artifacts)

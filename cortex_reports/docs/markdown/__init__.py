@@ -1,1 +1,1 @@
-"""A doc as passages, sections and markers, each with its exact place in the file."""
+"""Markdown: CommonMark with GitHub's tables and the containers of MkDocs."""

@@ -4,31 +4,54 @@ import re
 
 from markdown_it.rules_block import StateBlock
 
-_TITLED = re.compile(r'(?:!!!|\?\?\?\+?) ?[\w-]+(?: +[\w-]+)*(?: +"(.*)")?\s*$|===[!+]{0,2} +"(.*)"\s*$')
-_DEFINITION = re.compile(r"(?:\[\^[\w-]+\]:|:)[ \t]+(.*\S)")
+_OPENING_LINE = re.compile(
+    r"""
+      (?: !!! | \?\?\?\+? ) \ ? [\w-]+ (?: \ + [\w-]+ )*        # !!! note
+      (?: \ + " (?P<admonition> .* ) " )? \s* $                 #          "Title"
+    | === [!+]{0,2} \ + " (?P<tab> .* ) " \s* $                 # === "Title"
+    | (?: \[\^ [\w-]+ \]: | : ) [ \t]+ (?P<definition> .*\S )   # [^1]: A footnote, or : A definition
+    """,
+    re.VERBOSE,
+)
+_BODY_INDENT = 4
 
 
 def indented_container(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """Admonitions, tabs, footnotes and definitions: a first line, then a body indented by four."""
+    """Admonitions, tabs, footnotes and definitions: a first line, then an indented body."""
     first = state.bMarks[start] + state.tShift[start]
-    if state.src[first : first + 1] not in ("!", "?", "=", "[", ":") or state.is_code_block(start):
+    opening = _OPENING_LINE.match(state.src, first, state.eMarks[start])
+    if opening is None or state.is_code_block(start):
         return False
-    line = state.src[first : state.eMarks[start]]
-    match = _TITLED.match(line) or _DEFINITION.match(line)
-    if match is None or silent:
-        return match is not None
-    indent = state.sCount[start] + 4
-    last = start + 1
-    while last < end and (state.isEmpty(last) or state.sCount[last] >= indent):
-        last += 1
-    state.push("container_open", "div", 1).map = [start, last]
-    if title := match[match.lastindex or 0] if match.lastindex else None:
+    if silent:
+        return True
+
+    indent = state.sCount[start] + _BODY_INDENT
+    body_end = _end_of_body(state, start + 1, end, indent)
+    container = state.push("container_open", "div", 1)
+    container.map = [start, body_end]
+    title = opening["admonition"] or opening["tab"] or opening["definition"]
+    if title:
         token = state.push("inline", "", 0)
-        token.content, token.map, token.children = title, [start, start + 1], []
-    outer = state.blkIndent, state.lineMax
-    state.blkIndent, state.lineMax = indent, last
-    state.md.block.tokenize(state, start + 1, last)
-    state.blkIndent, state.lineMax = outer
+        token.content = title
+        token.map = [start, start + 1]
+    _tokenize_body(state, start + 1, body_end, indent)
     state.push("container_close", "div", -1)
-    state.line = last
+    state.line = body_end
     return True
+
+
+def _end_of_body(state: StateBlock, start: int, end: int, indent: int) -> int:
+    for line in range(start, end):
+        if state.sCount[line] < indent and not state.isEmpty(line):
+            return line
+    return end
+
+
+def _tokenize_body(state: StateBlock, start: int, end: int, indent: int) -> None:
+    outer_indent = state.blkIndent
+    outer_end = state.lineMax
+    state.blkIndent = indent
+    state.lineMax = end
+    state.md.block.tokenize(state, start, end)
+    state.blkIndent = outer_indent
+    state.lineMax = outer_end

@@ -1,4 +1,4 @@
-"""Reads inline Markdown into visible text, remembering where each character came from.
+"""Reads inline Markdown into the text that a reader sees.
 
 markdown-it gives inline tokens no positions, so it parses the blocks and this module the rest.
 """
@@ -6,183 +6,268 @@ markdown-it gives inline tokens no positions, so it parses the blocks and this m
 import html
 import re
 from collections.abc import Callable
-from urllib.parse import unquote
+from functools import lru_cache
+from typing import ClassVar, NamedTuple
 
-from cortex_reports.docs.markers import read_comment
-from cortex_reports.docs.model import BREAK, Badge, Marker, Passage, Span
+from cortex_reports.docs.badges import append_badge
+from cortex_reports.docs.markers import Comment
+from cortex_reports.docs.markup import Markup
+from cortex_reports.docs.model import BREAK, Passage, Span
+from cortex_reports.docs.text_builder import TextBuilder
 
-_TARGET = r"\((?:[^()\n]|\([^()\n]{0,200}\)){0,2000}\)"
+_TARGET = r"""
+    (?: \( (?: [^()\n] | \( [^()\n]{0,200} \) ){0,2000} \)      # (address), which may hold (brackets)
+      | \[ [^\[\]]{0,200} \]                                    # [label]
+    )
+"""
 _SYNTAX = re.compile(
-    r"(?=[\\`<!\[\]*_~&h])(?:"
-    r"(?P<math>\\(?:text|mathrm)\{[\w ]{0,20}\})"
-    r"|(?P<escape>\\[!-/:-@\[-`{-~])"
-    r"|(?P<code>`+)"
-    r"|(?P<comment><!--)"
-    r"|(?P<address><[a-z]+:[^\s<>]*>|https?://[^\s<\]]+)"
-    r"|(?P<tag></?[A-Za-z][A-Za-z0-9-]*(?:\s[^<>]*)?/?>)"
-    rf"|(?P<image>!\[[^\[\]]{{0,1000}}\](?:{_TARGET}|\[[^\[\]]{{0,200}}\])?)"
-    rf"|(?P<markup>\[\^[\w-]+\]:?|\[|\](?:{_TARGET}|\[[^\[\]]{{0,200}}\])?|\*+|(?<![^\W_])_+|_+(?![^\W_]))"
-    r"|(?P<strike>~~)"
-    r"|(?P<entity>&#?\w{1,30};))"
+    r"""
+      (?P<code>     `+ )
+    | (?P<emphasis> \*+ | (?<![^\W_])_+ | _+(?![^\W_]) )                # *this*, _this_, but not snake_case
+    | (?P<comment>  <!-- )
+    | (?P<address>  <[a-z]+:[^\s<>]*> | https?://[^\s<\]]+ )
+    | (?P<tag>      </? (?P<name> [A-Za-z][A-Za-z0-9-]* ) (?: \s[^<>]* )? /?> )
+    | (?P<math>     \\(?:text|mathrm) \{ (?P<words> [\w ]{0,20} ) \} )  # \text{ms}
+    | (?P<escape>   \\ [!-/:-@\[-`{-~] )                                # \*
+    | (?P<strike>   ~~ )
+    | (?P<entity>   &\#?\w{1,30}; )                                     # &amp;
+    | (?P<image>    !\[ (?P<alt> [^\[\]]{0,1000} ) \] TARGET? )         # ![alt](address)
+    | (?P<link>     \[\^[\w-]+\]:? | \[ | \] TARGET? )                  # [^1], or either end of [text](address)
+    """.replace("TARGET", _TARGET),
+    re.VERBOSE,
 )
-_BADGE = re.compile(r"shields\.io/(?:badge/([^?\s\"')]+)|static/v1\?[^\s\"')]*?message=([^&\s\"')]+))")
-_BADGE_PART = re.compile(r"(?:[^-]|--)+")
-_URL_PIECE = re.compile(r"(?:%[0-9A-Fa-f]{2})+|--|__|_|[^%_-]+|.")
+# How each kind of syntax begins. Searching for these is many times faster than searching for `_SYNTAX`.
+_SYNTAX_START = re.compile(r"`|\*|_|<|\\|~~|&|!\[|\[|\]|https?://")
+_COMMENT_END = re.compile("-->")
+_NOT_IN_A_MARKER = re.compile(r"[|\r\n]")
+_LONGEST_UNCLOSED_COMMENT = 200
+_ALT_ATTRIBUTE = re.compile(r"""\balt=(["'])(?P<alt>.*?)\1""", re.DOTALL)
 _BLOCK_TAGS = re.compile(r"p|div|t[dhr]|table|li|[uo]l|h[1-6]|details|summary|blockquote|d[dt]|figcaption")
+_CODE_TAGS = ("code", "pre", "kbd")
+_STRIKE_TAGS = ("del", "s")
+_HIDDEN_TAGS = ("script", "style")
+_UNTICKED_TASK = "[ ] "
 # In "it is `production-ready`" the backticks are only emphasis.
 _PREDICATE = re.compile(
     r"\b(?:is|are|now|es|son|está|ya|es evidencia|(?:score|result|resultado):) "
     r"`[^\W\d_][^\W\d_ -]*(?:[ -][^\W\d_]+){0,4}\Z"
 )
-_CODE_TAGS = ("code", "pre", "kbd", "del", "s")
 
-ReferenceLookup = Callable[[str], tuple[str, int] | None]
-"""From a link label to the line that defines it, and that line's offset in the file."""
+
+class Excerpt(NamedTuple):
+    """A part of the file."""
+
+    start: int
+    text: str
+
+
+def may_hold_syntax(written: str) -> bool:
+    return _SYNTAX_START.search(written) is not None
 
 
 class InlineReader:
-    """Fills in one passage from `raw`, which stands in the file at `passage.source`."""
+    """Replaces a passage's text, as it is written, with what a reader sees.
 
-    def __init__(self, passage: Passage, raw: str, reference: ReferenceLookup) -> None:
+    Each `_read_…` method is given a match of `_SYNTAX`, and returns where to read on from.
+    """
+
+    def __init__(self, passage: Passage, markup: Markup, link_definition: Callable[[str], Excerpt | None]) -> None:
+        """`link_definition` gives the line that defines a link's label."""
         self._passage = passage
-        self._raw = raw
+        self._written = passage.text
         self._base = passage.source.start
-        self._reference = reference
-        self._pieces: list[str] = []
-        self._length = 0
+        self._link_definition = link_definition
+        self._text = TextBuilder(markup)
         self._struck_from: int | None = None
-        self._missing: set[str] = set()
+        self._absent_closers: set[str] = set()
 
     def read(self) -> None:
         position = 0
-        if self._raw.startswith("[ ] "):
-            self._emit("☐", self._base, self._base + 3)
-            position = 3
-        while match := _SYNTAX.search(self._raw, position):
+        if self._written.startswith(_UNTICKED_TASK):
+            position = len(_UNTICKED_TASK.rstrip())
+            self._text.append("☐", self._base, self._base + position)
+        while match := self._next_syntax(position):
             self._copy(position, match.start())
-            position = getattr(self, f"_read_{match.lastgroup}")(match)
-        self._copy(position, len(self._raw))
-        self._passage.text = "".join(self._pieces)
+            read_syntax = self._READERS[match.lastgroup]
+            position = read_syntax(self, match)
+        self._copy(position, len(self._written))
+        self._text.fill(self._passage)
 
-    def _emit(self, text: str, start: int, end: int) -> None:
-        if text:
-            self._passage.starts.append(self._length)
-            self._passage.sources.append(Span(start, end))
-            self._pieces.append(text)
-            self._length += len(text)
+    def _next_syntax(self, position: int) -> re.Match[str] | None:
+        while start := _SYNTAX_START.search(self._written, position):
+            if match := _SYNTAX.match(self._written, start.start()):
+                return match
+            position = start.start() + 1
+        return None
 
     def _copy(self, start: int, end: int) -> None:
-        self._emit(self._raw[start:end], self._base + start, self._base + end)
+        self._text.append(self._written[start:end], self._base + start, self._base + end)
 
     def _replace(self, match: re.Match[str], text: str) -> int:
-        self._emit(text, self._base + match.start(), self._base + match.end())
-        return match.end()
-
-    def _closed_at(self, end: int) -> int:
-        self._passage.closers[self._length] = self._base + end
+        start, end = match.span()
+        self._text.append(text, self._base + start, self._base + end)
         return end
 
-    def _find(self, pattern: str, start: int) -> re.Match[str] | None:
+    def _close(self, closer: re.Match[str]) -> int:
+        end = closer.end()
+        self._text.close_markup(self._base + end)
+        return end
+
+    def _find_closer(self, pattern: re.Pattern[str], start: int) -> re.Match[str] | None:
         """Remembers a miss, so that a thousand unclosed openers cost one search."""
-        found = None if pattern in self._missing else re.compile(pattern).search(self._raw, start)
-        if found is None:
-            self._missing.add(pattern)
-        return found
+        if pattern.pattern in self._absent_closers:
+            return None
+        closer = pattern.search(self._written, start)
+        if closer is None:
+            self._absent_closers.add(pattern.pattern)
+        return closer
+
+    def _copy_between(self, opener: re.Match[str], closer: re.Match[str]) -> Span:
+        start = self._text.length
+        self._copy(opener.end(), closer.start())
+        return self._text.since(start)
 
     def _read_math(self, match: re.Match[str]) -> int:
-        return self._replace(match, match[0].partition("{")[2][:-1])
+        return self._replace(match, match["words"])
 
     def _read_escape(self, match: re.Match[str]) -> int:
-        return self._replace(match, match[0][1])
+        return self._replace(match, match[0].removeprefix("\\"))
 
     def _read_entity(self, match: re.Match[str]) -> int:
         return self._replace(match, html.unescape(match[0]))
 
     def _read_address(self, match: re.Match[str]) -> int:
-        return self._replace(match, "`" + (match[0][-1] if match[0][-1] in ".,;?!)" else ""))
+        """An address holds no words or numbers, but its last character may end a sentence."""
+        last = match[0][-1]
+        if last in ".,;?!)":
+            return self._replace(match, "`" + last)
+        return self._replace(match, "`")
 
-    def _read_markup(self, match: re.Match[str]) -> int:
-        follows_text = match.start() and not self._raw[match.start() - 1].isspace()
-        return self._closed_at(match.end()) if follows_text and match[0] != "[" else match.end()
+    def _read_delimiter(self, match: re.Match[str]) -> int:
+        start = match.start()
+        follows_text = start > 0 and not self._written[start - 1].isspace()
+        if follows_text and match[0] != "[":
+            return self._close(match)
+        return match.end()
 
     def _read_strike(self, match: re.Match[str]) -> int:
         if self._struck_from is None:
-            self._struck_from = self._length
+            self._struck_from = self._text.length
             return match.end()
-        self._passage.code.append(Span(self._struck_from, self._length))
-        self._passage.struck.append(Span(self._struck_from, self._length))
+        self._strike(self._text.since(self._struck_from))
         self._struck_from = None
-        return self._closed_at(match.end())
+        return self._close(match)
+
+    def _strike(self, span: Span) -> None:
+        self._text.code.append(span)
+        self._text.struck.append(span)
 
     def _read_code(self, match: re.Match[str]) -> int:
-        closer = self._find(rf"(?<!`)`{{{len(match[0])}}}(?!`)", match.end())
-        return self._code_until(match, closer) if closer else self._replace(match, match[0])
-
-    def _code_until(self, opener: re.Match[str], closer: re.Match[str]) -> int:
-        start = self._length
-        self._copy(opener.end(), closer.start())
-        if not _PREDICATE.search(self._raw, max(0, opener.start() - 16), closer.start()):
-            self._passage.code.append(Span(start, self._length))
-        return self._closed_at(closer.end())
+        closer = self._find_closer(_closing_backticks(len(match[0])), match.end())
+        if closer is None:
+            return self._replace(match, match[0])
+        span = self._copy_between(match, closer)
+        if not _PREDICATE.search(self._written, max(0, match.start() - 16), closer.start()):
+            self._text.code.append(span)
+        return self._close(closer)
 
     def _read_comment(self, match: re.Match[str]) -> int:
-        closer = self._find("-->", match.end() - 2)
-        end = closer.end() if closer else match.end()
-        content = self._raw[match.end() : closer.start() if closer else match.end() + 200]
-        after_number = bool(self._pieces) and bool(re.search(r"\d\s?\S{0,3}\Z", self._pieces[-1][-6:]))
-        if marker := read_comment(content, after_number, closed=closer is not None and "<!--" not in content):
-            source = Span(self._base + match.start(), self._base + end)
-            self._passage.markers.append(Marker(*marker, source, self._length))
+        # The opener's dashes may be the closer's too, as in `<!-->`.
+        closer = self._find_closer(_COMMENT_END, match.end() - 2)
+        if closer:
+            content_end, end = closer.span()
+        else:
+            end = match.end()
+            content_end = end + _LONGEST_UNCLOSED_COMMENT
+        content = self._written[match.end() : content_end]
+        flaw = _flaw_of(content, is_closed=closer is not None)
+        source = Span(self._base + match.start(), self._base + end)
+        without_spare_dashes = content.lstrip().lstrip("-")
+        self._text.add_comment(Comment(without_spare_dashes, source, flaw))
         return end
 
     def _read_tag(self, match: re.Match[str]) -> int:
-        name = re.sub(r"^</?|[\s/>].*", "", match[0], flags=re.DOTALL).lower()
-        is_closing = match[0][1] == "/"
-        if not is_closing and name in (*_CODE_TAGS, "script", "style"):
-            closer = self._find(rf"(?i)</{name}\s*>", match.end())
-            # In raw HTML a comment is a comment, so a marker inside these tags is no example.
-            if closer and name in _CODE_TAGS and "<!--" not in self._raw[match.end() : closer.start()]:
-                start = self._length
-                end = self._code_until(match, closer)
-                if name in ("del", "s"):
-                    self._passage.struck.append(Span(start, self._length))
-                return end
-            if closer and name not in _CODE_TAGS:
-                return closer.end()
+        name = match["name"].lower()
+        if name == "br":
+            return self._replace(match, " ")
+        if _BLOCK_TAGS.fullmatch(name):
+            return self._replace(match, BREAK)
         if name == "img":
-            alt = re.compile(r"""\balt=(["'])(.*?)\1""", re.DOTALL).search(self._raw, *match.span())
-            self._picture(alt.span(2) if alt else (0, 0), match[0], self._base + match.start())
-        elif name == "br" or _BLOCK_TAGS.fullmatch(name):
-            return self._replace(match, " " if name == "br" else BREAK)
-        return self._closed_at(match.end()) if is_closing or name == "img" else match.end()
+            return self._read_image_tag(match)
+        if match[0].startswith("</"):
+            return self._close(match)
+        if name in _CODE_TAGS or name in _STRIKE_TAGS or name in _HIDDEN_TAGS:
+            return self._read_element(match, name)
+        return match.end()
+
+    def _read_element(self, opener: re.Match[str], name: str) -> int:
+        """One whose content is not read as Markdown."""
+        closing_tag = re.compile(rf"</{name}\s*>", re.IGNORECASE)
+        closer = self._find_closer(closing_tag, opener.end())
+        if closer is None:
+            return opener.end()
+        if name in _HIDDEN_TAGS:
+            return closer.end()
+        # In raw HTML a comment is a comment, so a marker inside these tags is no example.
+        if "<!--" in self._written[opener.end() : closer.start()]:
+            return opener.end()
+        span = self._copy_between(opener, closer)
+        if name in _STRIKE_TAGS:
+            self._strike(span)
+        else:
+            self._text.code.append(span)
+        return self._close(closer)
+
+    def _read_image_tag(self, match: re.Match[str]) -> int:
+        attribute = _ALT_ATTRIBUTE.search(self._written, *match.span())
+        alt = attribute.span("alt") if attribute else (0, 0)
+        address = Excerpt(self._base + match.start(), match[0])
+        self._add_image(Span(*alt), address)
+        return self._close(match)
 
     def _read_image(self, match: re.Match[str]) -> int:
-        alt_end = self._raw.index("]", match.start())
-        alt, target = self._raw[match.start() + 2 : alt_end], self._raw[alt_end + 1 : match.end()]
-        address = (target, self._base + alt_end + 1)
+        alt = Span(*match.span("alt"))
+        target_start = alt.end + len("]")
+        target = self._written[target_start : match.end()]
+        address = Excerpt(self._base + target_start, target)
         if not target.startswith("("):
-            address = self._reference(target[1:-1] or alt) or address
-        self._picture((match.start() + 2, alt_end), *address)
-        return self._closed_at(match.end())
+            label = target[1:-1] or match["alt"]
+            address = self._link_definition(label) or address
+        self._add_image(alt, address)
+        return self._close(match)
 
-    def _picture(self, alt: tuple[int, int], address: str, offset: int) -> None:
-        start = self._length
-        self._copy(*alt)
-        alt_span = Span(start, self._length)
-        self._passage.images.append(alt_span)
-        badge = _BADGE.search(address)
-        if badge is None:
-            return
-        if badge[1]:
-            # label-message-colour, or message-colour
-            parts = [part.span() for part in _BADGE_PART.finditer(address, *badge.span(1))]
-            parts = parts[:-1] or parts
-        else:
-            parts = [badge.span(2)]
-        for part in parts:
-            self._emit(" ", offset + part[0], offset + part[0] + 1)
-            start = self._length
-            for piece in _URL_PIECE.finditer(address, *part):
-                text = {"--": "-", "__": "_", "_": " "}.get(piece[0]) or unquote(piece[0])
-                self._emit(text, offset + piece.start(), offset + piece.end())
-        self._passage.badges.append(Badge(alt_span, Span(start, self._length)))
+    def _add_image(self, written_alt: Span, address: Excerpt) -> None:
+        start = self._text.length
+        self._copy(*written_alt)
+        alt = self._text.since(start)
+        self._text.images.append(alt)
+        append_badge(self._text, alt, address.text, address.start)
+
+    _READERS: ClassVar[dict[str | None, Callable[["InlineReader", re.Match[str]], int]]] = {
+        "code": _read_code,
+        "emphasis": _read_delimiter,
+        "comment": _read_comment,
+        "address": _read_address,
+        "tag": _read_tag,
+        "math": _read_math,
+        "escape": _read_escape,
+        "strike": _read_strike,
+        "entity": _read_entity,
+        "image": _read_image,
+        "link": _read_delimiter,
+    }
+
+
+@lru_cache
+def _closing_backticks(count: int) -> re.Pattern[str]:
+    """A run of exactly so many. The pattern begins with a backtick, which `re` can skip ahead to."""
+    return re.compile(f"`(?<!``)`{{{count - 1}}}(?!`)")
+
+
+def _flaw_of(content: str, is_closed: bool) -> str | None:
+    """Why a comment cannot serve as a marker."""
+    if not is_closed or "<!--" in content:
+        return "this marker is not closed by `-->`, or a `|` in it ends its table cell"
+    if _NOT_IN_A_MARKER.search(content):
+        return "a marker may hold no `|` and no line break"
+    return None

@@ -1,0 +1,182 @@
+"""Assembles a doc's sections, tables, generated blocks and waivers from the passages that a markup finds."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from cortex_reports.docs.model import Block, Cell, Doc, Marker, Passage, PassageKind, Section, Span, Table, Waiver
+from cortex_reports.model.errors import did_you_mean
+from cortex_reports.model.rules import RULES
+
+
+class _Allowance(NamedTuple):
+    """An `allow` marker that is not yet a waiver."""
+
+    marker: Marker
+    passage: Passage
+
+
+class DocBuilder:
+    """A markup makes each passage with `new_passage`, adds them in the order of the file, and calls `finish`."""
+
+    def __init__(self, doc: Doc, margin_characters: str = " \t") -> None:
+        """Only `margin_characters` may stand before a block's marker on its line."""
+        self._doc = doc
+        self._margin_characters = margin_characters
+        self._section = Section(is_title=True)
+        self._lead_ins: list[Passage | None] = [None]
+        self._open_block: Marker | None = None
+        self._allowances: list[_Allowance] = []
+        self._block_spans: list[Span] = []
+        self._seen: list[Span] = []
+        doc.sections.append(self._section)
+
+    def new_passage(self, kind: PassageKind, start: int, written: str) -> Passage:
+        """Its text is what the file has at `start`. If that holds markup, a `TextBuilder` then fills it in."""
+        source = Span(start, start + len(written))
+        return Passage(kind, self._section, source, written, self._lead_ins[-1])
+
+    def add(self, passage: Passage) -> None:
+        self._seen.append(passage.source)
+        began_in_block = self._open_block is not None
+        if passage.markers:
+            self._sort_markers(passage)
+        if began_in_block and self._open_block:
+            return
+        self._section.passages.append(passage)
+        self._doc.passages.append(passage)
+
+    def add_heading(self, passage: Passage, level: int) -> None:
+        if not self._open_block:
+            self._open_section(passage.text.strip(), level)
+            passage.section = self._section
+        self.add(passage)
+
+    def add_table(self, rows: list[list[Passage]]) -> None:
+        table = Table(rows)
+        if not self._open_block:
+            self._doc.tables.append(table)
+        for row, passages in enumerate(rows):
+            for column, passage in enumerate(passages):
+                passage.cell = Cell(table, row, column)
+                self.add(passage)
+
+    def open_list(self) -> None:
+        self._lead_ins.append(self._introduction())
+
+    def close_list(self) -> None:
+        self._lead_ins.pop()
+
+    def skip(self, span: Span) -> None:
+        """Notes a part of the file, such as a code listing, where a marker is only an example."""
+        self._seen.append(span)
+
+    def reject_unread(self, markers: Sequence[Span], reason: str) -> None:
+        """Of these places where the file seems to have a marker, rejects those neither in a passage nor skipped."""
+        if not markers:
+            return
+        seen = sorted(self._seen)
+        starts = [span.start for span in seen]
+        for source in markers:
+            index = bisect_right(starts, source.start) - 1
+            if index < 0 or not seen[index].holds(source.start):
+                self._doc.bad_markers.append(Marker("bad", reason, source, 0))
+
+    def finish(self, units: Iterable[Span]) -> None:
+        """`units` are what a waiver on a line of its own can cover: paragraphs, lists, tables and the like."""
+        if self._open_block:
+            closer = self._doc.markup.comment("/render")
+            self._reject(self._open_block, f"this block has no `{closer}`")
+        if not self._allowances:
+            return
+        outermost_first = sorted([*units, *self._block_spans], key=lambda unit: (unit.start, -unit.end))
+        for allowance in self._allowances:
+            self._add_waiver(allowance.marker, _covered_by(allowance, outermost_first))
+
+    def _open_section(self, heading: str, level: int) -> None:
+        parent = self._section
+        while parent.parent and parent.level >= level:
+            parent = parent.parent
+        is_first = len(self._doc.sections) == 1
+        self._section = Section(heading, level, parent, is_title=is_first and level == 1)
+        self._doc.sections.append(self._section)
+
+    def _introduction(self) -> Passage | None:
+        """The last passage, if it ends in a colon."""
+        if not self._section.passages:
+            return None
+        last = self._section.passages[-1]
+        if last.text.rstrip().endswith(":"):
+            return last
+        return None
+
+    def _sort_markers(self, passage: Passage) -> None:
+        """Leaves the passage only the markers that speak of its own text."""
+        kept = []
+        for marker in passage.markers:
+            if marker.kind in ("render", "/render"):
+                self._delimit_block(marker)
+            elif self._open_block:
+                continue
+            elif marker.kind == "allow":
+                self._allowances.append(_Allowance(marker, passage))
+            else:
+                kept.append(marker)
+                if marker.kind == "bad":
+                    self._doc.bad_markers.append(marker)
+        passage.markers = tuple(kept)
+
+    def _delimit_block(self, marker: Marker) -> None:
+        opener = self._open_block
+        self._open_block = None
+        margin = self._margin_before(marker)
+        if margin is None:
+            self._reject(marker, "a block's marker must stand on a line of its own")
+        elif marker.kind == "render":
+            if opener:
+                self._reject(opener, "this block is not closed before the next one opens")
+            self._open_block = marker
+        elif opener is None:
+            self._reject(marker, "this closes a block that was never opened")
+        else:
+            body = Span(opener.source.end, marker.source.start)
+            self._doc.blocks.append(Block(opener, self._section, body, margin))
+            self._block_spans.append(Span(opener.source.start, marker.source.end))
+
+    def _margin_before(self, marker: Marker) -> str | None:
+        """None if the marker shares its line with text."""
+        text = self._doc.text
+        number, column = text.position(marker.source.start)
+        line = text.line(number)
+        margin = line[: column - 1]
+        length = marker.source.end - marker.source.start
+        rest = line[len(margin) + length :]
+        if margin.strip(self._margin_characters) or rest.strip():
+            return None
+        return margin
+
+    def _add_waiver(self, marker: Marker, covers: Span) -> None:
+        rule, _, reason = marker.body.partition(" ")
+        rule = rule.rstrip(":,")
+        reason = reason.strip()
+        if rule not in RULES:
+            advice = did_you_mean(rule, RULES)
+            self._reject(marker, f"`{rule}` is not a rule. {advice}".rstrip())
+        elif not reason:
+            self._reject(marker, f"a waiver needs a reason after `{rule}`")
+        else:
+            self._doc.waivers.append(Waiver(rule, reason, marker, covers))
+
+    def _reject(self, marker: Marker, reason: str) -> None:
+        self._doc.bad_markers.append(marker._replace(kind="bad", body=reason))
+
+
+def _covered_by(allowance: _Allowance, units: list[Span]) -> Span:
+    """The passage that the marker is in or, if it stands alone, the next unit."""
+    marker, passage = allowance
+    if passage.text.strip():
+        return passage.source
+    following = bisect_left(units, marker.source.end, key=lambda unit: unit.start)
+    if following < len(units):
+        return units[following]
+    return marker.source
