@@ -12,7 +12,7 @@ from cortex_reports.claims.expressions import Reference
 from cortex_reports.claims.jsonpath import find_values
 from cortex_reports.claims.values import Citation, Value
 from cortex_reports.files.source import jsonpath_of, walk
-from cortex_reports.files.table_text import AmbiguousNumber, Percentage
+from cortex_reports.files.table_cells import AmbiguousNumber, Percentage
 from cortex_reports.model import units
 from cortex_reports.model.decimals import exact, stored_as
 from cortex_reports.model.errors import FindingError, did_you_mean

@@ -5,19 +5,29 @@ from pathlib import Path
 
 # A hook exports these for its own repository; they would override the folder that is asked about.
 _HOOK_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX")
+_SETTINGS = {
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_LITERAL_PATHSPECS": "1",
+}
 
 
 def repository_of(folder: Path) -> Path | None:
     """The top of the working tree that holds the folder, found without starting git."""
-    return next((above for above in (folder, *folder.parents) if (above / ".git").exists()), None)
+    for above in (folder, *folder.parents):
+        if (above / ".git").exists():
+            return above
+    return None
 
 
 def git(folder: Path, *arguments: str) -> bytes | None:
     """What git prints; None if it fails or is not installed."""
+    # Most checks ask git nothing, and this module is slow to load.
     import subprocess
 
-    environment = {name: value for name, value in os.environ.items() if name not in _HOOK_VARIABLES}
-    environment |= {"GIT_NO_LAZY_FETCH": "1", "GIT_OPTIONAL_LOCKS": "0", "GIT_LITERAL_PATHSPECS": "1"}
+    environment = os.environ | _SETTINGS
+    for name in _HOOK_VARIABLES:
+        environment.pop(name, None)
     command = ["git", "-c", "core.fsmonitor=false", "--no-replace-objects", *arguments]
     try:
         done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, check=False)
@@ -28,4 +38,6 @@ def git(folder: Path, *arguments: str) -> bytes | None:
 
 def git_text(folder: Path, *arguments: str) -> str | None:
     output = git(folder, *arguments)
-    return None if output is None else output.decode("utf-8", "replace").strip()
+    if output is None:
+        return None
+    return output.decode("utf-8", "replace").strip()

@@ -1,76 +1,84 @@
-"""JSON and JSON Lines: parsing that refuses repeated keys, and the offset of any value."""
+"""JSON and JSON Lines, refusing repeated keys and deep nesting."""
 
 import json
 import re
-from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
-from cortex_reports.files.text import Text
+from cortex_reports.files.text import LINE_BREAK, Text
 from cortex_reports.model import limits
 from cortex_reports.model.errors import UnreadableError
-from cortex_reports.model.run import Pointer
 
-_SPACE = re.compile(r"[ \t\r\n]*")
-_SEPARATOR = re.compile(r"[ \t\r\n]*[,:]?[ \t\r\n]*")
-_BRACKETS = bytes.maketrans(b"{}", b"[]")
-_NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}"'))
+_NOT_SPACE = re.compile(r"[^ \t\r\n]")
+_STRING_OR_BRACE = r'(?P<string> "(?:[^"\\]|\\.)*" ) (?P<colon> \s*: )? | [{}]'
+_BRACES_TO_BRACKETS = bytes.maketrans(b"{}", b"[]")
+_ALL_BUT_BRACKETS_AND_QUOTES = bytes(set(range(256)) - set(b'[]{}"'))
+
+
+class TopLevelValues(NamedTuple):
+    """One for JSON, and one a line for JSON Lines."""
+
+    values: list[Any]
+    offsets: list[int]
 
 
 class _RepeatedKeyError(Exception):
     pass
 
 
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:
     result = dict(pairs)
     if len(result) != len(pairs):
         raise _RepeatedKeyError
     return result
 
 
-_STRICT = json.JSONDecoder(object_pairs_hook=_object)
-_PLAIN = json.JSONDecoder()
+_DECODER = json.JSONDecoder(object_pairs_hook=_object)
 
 
-def _skip(pattern: re.Pattern[str], content: str, offset: int) -> int:
-    match = pattern.match(content, offset)
-    return match.end() if match else offset
+def parse_values(text: Text) -> TopLevelValues:
+    values = []
+    offsets = []
+    upcoming = _NOT_SPACE.search(text.content)
+    while upcoming:
+        value, end = _parse_value(text, upcoming.start())
+        values.append(value)
+        offsets.append(upcoming.start())
+        upcoming = _NOT_SPACE.search(text.content, end)
+        if upcoming and not LINE_BREAK.search(text.content, end, upcoming.start()):
+            raise _not_json(text, upcoming.start(), "extra data")
+    if _is_too_deep(text.content):
+        raise too_deep()
+    return TopLevelValues(values, offsets)
 
 
-def parse_values(text: Text) -> tuple[list[Any], list[int]]:
-    """Each top-level value and its offset: one for JSON, one a line for JSON Lines."""
-    content = text.content
-    values, starts = [], []
-    offset = _skip(_SPACE, content, 0)
+def _parse_value(text: Text, start: int) -> tuple[object, int]:
+    """The value that begins at `start`, and where it ends."""
     try:
-        while offset < len(content):
-            value, end = _STRICT.raw_decode(content, offset)
-            values.append(value)
-            starts.append(offset)
-            offset = _skip(_SPACE, content, end)
-            if offset < len(content) and not re.search(r"[\r\n]", content[end:offset]):
-                raise json.JSONDecodeError("Extra data", content, offset)
+        return _DECODER.raw_decode(text.content, start)
     except json.JSONDecodeError as error:
-        raise UnreadableError(f"not valid JSON: {_cause(error)}", *text.position(error.pos)) from None
+        raise _not_json(text, error.pos, error.msg) from None
     except _RepeatedKeyError:
-        raise _repeated_key(text, offset) from None
+        raise _first_repeated_key(text, start) from None
     except RecursionError:
         raise too_deep() from None
     except ValueError:
-        raise UnreadableError("a number has thousands of digits", *text.position(offset)) from None
-    if _is_too_deep(content):
-        raise too_deep()
-    return values, starts
+        raise UnreadableError("a number has thousands of digits", *text.position(start)) from None
 
 
-def _cause(error: json.JSONDecodeError) -> str:
-    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :].strip()
-    if not rest or error.msg.startswith("Unterminated"):
-        return "the file ends too early"
-    if before.endswith(",") and rest[0] in "]}":
-        return "a comma stands before the closing bracket"
-    if rest.startswith(("//", "/*", "#", "```")):
-        return "it holds a Markdown fence" if rest[0] == "`" else "it holds a comment"
-    return error.msg.removesuffix(" at").lower()
+def _not_json(text: Text, offset: int, complaint: str) -> UnreadableError:
+    before = text.content[:offset].rstrip()
+    rest = text.content[offset:].strip()
+    if not rest or complaint.startswith("Unterminated"):
+        cause = "the file ends too early"
+    elif before.endswith(",") and rest.startswith(("]", "}")):
+        cause = "a comma stands before the closing bracket"
+    elif rest.startswith("```"):
+        cause = "it holds a Markdown fence"
+    elif rest.startswith(("//", "/*", "#")):
+        cause = "it holds a comment"
+    else:
+        cause = complaint.removesuffix(" at").lower()
+    return UnreadableError(f"not valid JSON: {cause}", *text.position(offset))
 
 
 def too_deep() -> UnreadableError:
@@ -78,67 +86,37 @@ def too_deep() -> UnreadableError:
 
 
 def _is_too_deep(content: str) -> bool:
+    """Byte operations keep this to a few milliseconds a megabyte; walking the data takes ten times that."""
     if content.count("{") + content.count("[") <= limits.NESTING:
         return False
-    # Byte operations keep this to a few milliseconds a megabyte; walking the data takes ten times that.
-    raw = content.encode("utf-8", "replace").replace(b"\\\\", b"").replace(b'\\"', b"")
-    brackets = re.sub(rb'"[^"]*"', b"", raw.translate(_BRACKETS, _NOT_STRUCTURE).replace(b'""', b""))
+    raw = content.encode("utf-8", "replace")
+    if b"\\" in raw:
+        raw = raw.replace(b"\\\\", b"").replace(b'\\"', b"")
+    structure = raw.translate(_BRACES_TO_BRACKETS, _ALL_BUT_BRACKETS_AND_QUOTES)
+    # Most strings are empty by now, and `replace` removes those faster than a pattern does.
+    structure = structure.replace(b'""', b"")
+    brackets = re.sub(rb'"[^"]*"', b"", structure)
     for _ in range(limits.NESTING):
         brackets = brackets.replace(b"[]", b"")
     return bool(brackets)
 
 
-def _repeated_key(text: Text, start: int) -> UnreadableError:
-    open_objects: list[set[str]] = []
-    for token in re.compile(r'("(?:[^"\\]|\\.)*")(\s*:)?|[{}]').finditer(text.content, start):
+def _first_repeated_key(text: Text, start: int) -> UnreadableError:
+    keys_of_open_objects: list[set[str]] = []
+    for token in re.compile(_STRING_OR_BRACE, re.VERBOSE).finditer(text.content, start):
         if token[0] == "{":
-            open_objects.append(set())
+            keys_of_open_objects.append(set())
         elif token[0] == "}":
-            open_objects.pop()
-        elif token[2]:
-            key = json.loads(token[1])
-            if key in open_objects[-1]:
+            keys_of_open_objects.pop()
+        elif token["colon"]:
+            key = json.loads(token["string"])
+            earlier_keys = keys_of_open_objects[-1]
+            if key in earlier_keys:
                 return repeated_key(key, *text.position(token.start()))
-            open_objects[-1].add(key)
+            earlier_keys.add(key)
     return UnreadableError("a key appears twice")
 
 
 def repeated_key(key: object, line: int, column: int) -> UnreadableError:
     hint = "Keep one: programs disagree about which value counts."
     return UnreadableError(f"the key `{key}` appears twice", line, column, hint)
-
-
-class Locator:
-    """Finds values in valid JSON. It scans a container only as far as needed, and only once."""
-
-    def __init__(self, content: str) -> None:
-        self._content = content
-        self._scans: dict[int, tuple[dict[str | int, int], Iterator[tuple[str | int, int]]]] = {}
-
-    def offset(self, start: int, pointer: Pointer) -> int:
-        """Where the value at `pointer` begins; if it is absent, where its nearest container does."""
-        for step in pointer:
-            if start not in self._scans:
-                self._scans[start] = {}, self._members(start)
-            found, unread = self._scans[start]
-            while step not in found:
-                member = next(unread, None)
-                if member is None:
-                    return start
-                found[member[0]] = member[1]
-            start = found[step]
-        return start
-
-    def _members(self, start: int) -> Iterator[tuple[str | int, int]]:
-        content = self._content
-        if content[start] not in "[{":
-            return
-        offset, index = _skip(_SPACE, content, start + 1), 0
-        while content[offset] not in "]}":
-            key: str | int = index
-            if content[start] == "{":
-                key, offset = _PLAIN.raw_decode(content, offset)
-                offset = _skip(_SEPARATOR, content, offset)
-            yield key, offset
-            offset = _skip(_SEPARATOR, content, _PLAIN.raw_decode(content, offset)[1])
-            index += 1

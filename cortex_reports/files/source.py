@@ -1,16 +1,20 @@
-"""A data file of any syntax: its parsed content, and where each value stands."""
+"""A data file of any syntax: its parsed content, and where each value stands.
+
+The parser of each syntax but JSON is imported when it is first needed, to keep start-up short.
+"""
 
 import json
 import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cortex_reports.files import json_text
-from cortex_reports.files.text import Text, read_text
-from cortex_reports.model import limits
+from cortex_reports.files.json_positions import Locator
+from cortex_reports.files.json_text import parse_values
+from cortex_reports.files.text import START, Position, Text, read_text
 from cortex_reports.model.errors import UnreadableError
 from cortex_reports.model.run import Pointer
 
@@ -27,8 +31,9 @@ SYNTAXES = {
 _ARCHIVE = ".eval"
 DATA_SUFFIXES = (*SYNTAXES, _ARCHIVE)
 
-# A TREC run or its qrels may be named .tsv, and has no header.
+# A TREC run or its qrels may be named .tsv, and has no header: q1 Q0 doc7 1 …
 _TREC_LINE = re.compile(r"[^\s,;]+[ \t]+Q?0[ \t]+\S+[ \t]+-?\d+\s")
+_START_OF_JSON = re.compile(r'\s* (?: \{ \s* " | \[ \s* [{\[] )', re.VERBOSE)
 
 
 class Source(NamedTuple):
@@ -36,16 +41,13 @@ class Source(NamedTuple):
     """`json`, `jsonl`, `csv`, `yaml`, `toml`, or `text` for anything else."""
     text: Text
     data: Any
-    locate: Callable[[Pointer], tuple[int, int]]
+    locate: Callable[[Pointer], Position]
 
 
 def read_source(path: str | Path) -> Source:
     suffix = os.path.splitext(path)[1]  # noqa: PTH122 (a Path is slow)
     if suffix == _ARCHIVE and _is_zip(path):
-        from cortex_reports.files.eval_archive import unpack_log
-
-        log = unpack_log(path)
-        return Source("json", Text(json.dumps(log)), log, lambda pointer: (1, 1))
+        return _archive(path)
     return parse_source(read_text(path), suffix)
 
 
@@ -66,35 +68,49 @@ def _is_zip(path: str | Path) -> bool:
 def parse_source(text: Text, suffix: str) -> Source:
     if not text.content or text.content.isspace():
         raise UnreadableError("the file is empty")
-    syntax = SYNTAXES.get(suffix.lower()) or _sniff(text.content)
-    if syntax == "csv" and _TREC_LINE.match(text.content):
-        syntax = "text"
+    syntax = _syntax_of(text.content, suffix)
     return _PARSERS[syntax](text, syntax)
 
 
-def _sniff(content: str) -> str:
-    return "json" if re.match(r'\s*(\{\s*"|\[\s*[{\[])', content) else "text"
+def _syntax_of(content: str, suffix: str) -> str:
+    syntax = SYNTAXES.get(suffix.lower())
+    if syntax is None:
+        return "json" if _START_OF_JSON.match(content) else "text"
+    if syntax == "csv" and _TREC_LINE.match(content):
+        return "text"
+    return syntax
 
 
 def _json(text: Text, syntax: str) -> Source:
-    values, starts = json_text.parse_values(text)
-    is_lines = len(values) > 1 or (syntax == "jsonl" and isinstance(values[0], dict))
-    locator = json_text.Locator(text.content)
+    values, offsets = parse_values(text)
+    is_lone_record = syntax == "jsonl" and isinstance(values[0], dict)
+    is_lines = len(values) > 1 or is_lone_record
+    locator = Locator(text.content)
 
-    def locate(pointer: Pointer) -> tuple[int, int]:
+    def locate(pointer: Pointer) -> Position:
+        start = offsets[0]
         if is_lines and pointer and isinstance(pointer[0], int):
-            return text.position(locator.offset(starts[pointer[0]], pointer[1:]))
-        offset = locator.offset(starts[0], pointer)
-        return text.position(offset) if offset else (1, 1)
+            start = offsets[pointer[0]]
+            pointer = pointer[1:]
+        return text.position(locator.offset(start, pointer))
 
-    return Source("jsonl", text, values, locate) if is_lines else Source("json", text, values[0], locate)
+    if is_lines:
+        return Source("jsonl", text, values, locate)
+    return Source("json", text, values[0], locate)
 
 
 def _table(text: Text, syntax: str) -> Source:
     from cortex_reports.files.table_text import parse_table
 
-    rows, lines = parse_table(text)
-    return Source(syntax, text, rows, lambda pointer: (lines[int(pointer[0])] if pointer else 1, 1))
+    records, line_numbers = parse_table(text)
+
+    def locate(pointer: Pointer) -> Position:
+        if not pointer:
+            return START
+        row = int(pointer[0])
+        return line_numbers[row], 1
+
+    return Source(syntax, text, records, locate)
 
 
 def _yaml(text: Text, syntax: str) -> Source:
@@ -102,60 +118,56 @@ def _yaml(text: Text, syntax: str) -> Source:
 
     data, positions = parse_yaml(text)
 
-    def locate(pointer: Pointer) -> tuple[int, int]:
-        prefixes = (pointer[:length] for length in range(len(pointer), -1, -1))
-        return next((positions[prefix] for prefix in prefixes if prefix in positions), (1, 1))
+    def locate(pointer: Pointer) -> Position:
+        while pointer and pointer not in positions:
+            pointer = pointer[:-1]
+        return positions.get(pointer, START)
 
     return Source(syntax, text, data, locate)
 
 
 def _toml(text: Text, syntax: str) -> Source:
-    import tomllib
+    from cortex_reports.files.toml_text import locate_key, parse_toml
 
-    try:
-        data = _plain_toml(tomllib.loads(text.content), 0)
-    except RecursionError:
-        raise json_text.too_deep() from None
-    except ValueError as error:
-        place = re.search(r" \(at line (\d+), column (\d+)\)", str(error))
-        position = (int(place[1]), int(place[2])) if place else text.position(len(text.content.rstrip()))
-        raise UnreadableError(f"not valid TOML: {str(error).partition(' (at ')[0]}", *position) from None
-
-    def locate(pointer: Pointer) -> tuple[int, int]:
-        """tomllib keeps no positions, so look for each key after the one before it."""
-        offset = 0
-        for key in pointer:
-            pattern = rf"""(?<![\w-]){re.escape(str(key))}(?=["']?\s*[=.\]])"""
-            if isinstance(key, str) and (match := re.compile(pattern).search(text.content, offset)):
-                offset = match.start()
-        return text.position(offset)
-
-    return Source(syntax, text, data, locate)
+    return Source(syntax, text, parse_toml(text), partial(locate_key, text))
 
 
-def _plain_toml(value: Any, depth: int) -> Any:
-    if depth > limits.NESTING:
-        raise json_text.too_deep()
-    if isinstance(value, dict):
-        return {key: _plain_toml(item, depth + 1) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_plain_toml(item, depth + 1) for item in value]
-    return value.isoformat() if hasattr(value, "isoformat") else value
-
-
-def _plain(text: Text, syntax: str) -> Source:
+def _text(text: Text, syntax: str) -> Source:
     """Plain text has no data; a pointer into it is a line number."""
-    return Source(syntax, text, None, lambda pointer: (int(pointer[0]) if pointer else 1, 1))
+
+    def locate(pointer: Pointer) -> Position:
+        if not pointer:
+            return START
+        return int(pointer[0]), 1
+
+    return Source(syntax, text, None, locate)
 
 
-_PARSERS = {"json": _json, "jsonl": _json, "csv": _table, "yaml": _yaml, "toml": _toml, "text": _plain}
+def _archive(path: str | Path) -> Source:
+    from cortex_reports.files.eval_archive import unpack_log
+
+    log = unpack_log(path)
+    return Source("json", Text(json.dumps(log)), log, lambda pointer: START)
+
+
+_PARSERS = {
+    "json": _json,
+    "jsonl": _json,
+    "csv": _table,
+    "yaml": _yaml,
+    "toml": _toml,
+    "text": _text,
+}
 
 
 def walk(data: Any, pointer: Pointer = ()) -> Iterator[tuple[Pointer, Any]]:
     """Every scalar in `data`, with its pointer."""
-    if isinstance(data, dict | list):
-        for key, value in data.items() if isinstance(data, dict) else enumerate(data):
+    if isinstance(data, dict):
+        for key, value in data.items():
             yield from walk(value, (*pointer, key))
+    elif isinstance(data, list):
+        for index, value in enumerate(data):
+            yield from walk(value, (*pointer, index))
     else:
         yield pointer, data
 
@@ -169,5 +181,6 @@ def jsonpath_of(pointer: Pointer) -> str:
         elif step.isidentifier():
             parts.append(f".{step}")
         else:
-            parts.append("['" + step.replace("\\", "\\\\").replace("'", "\\'") + "']")
+            escaped = step.replace("\\", "\\\\").replace("'", "\\'")
+            parts.append(f"['{escaped}']")
     return "".join(parts).removeprefix(".")

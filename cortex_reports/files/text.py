@@ -9,6 +9,7 @@ from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
+from typing import TypeAlias
 
 from cortex_reports.model import limits
 from cortex_reports.model.errors import UnreadableError
@@ -21,6 +22,11 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
 LINE_BREAK = re.compile(r"\r\n?|\n")
+_CONTROL_BYTE = rb"[\0-\x08\x0e-\x1a]"
+
+Position: TypeAlias = tuple[int, int]
+"""A line and a column, both from 1."""
+START: Position = (1, 1)
 
 
 class Text:
@@ -33,20 +39,26 @@ class Text:
 
     @cached_property
     def line_starts(self) -> list[int]:
-        if "\r" not in self.content:
-            return list(accumulate([len(line) + 1 for line in self.content.split("\n")[:-1]], initial=0))
-        return [0, *(match.end() for match in LINE_BREAK.finditer(self.content))]
+        lines = io.StringIO(self.content, newline="")
+        starts = list(accumulate(map(len, lines), initial=0))
+        last_line_is_open = self.content[-1:] not in ("", "\r", "\n")
+        if last_line_is_open:
+            starts.pop()
+        return starts
 
-    def position(self, offset: int) -> tuple[int, int]:
-        """The line and column of an offset, both from 1."""
+    def position(self, offset: int) -> Position:
+        if offset == 0:
+            return START
         line = bisect_right(self.line_starts, offset)
         return line, offset - self.line_starts[line - 1] + 1
 
     def line(self, number: int) -> str:
-        bounds = self.line_starts[number - 1 : number + 1]
-        if not bounds:
+        """Without its line break; empty past the end."""
+        starts = self.line_starts
+        if not 1 <= number <= len(starts):
             return ""
-        return self.content[bounds[0] : bounds[1] if len(bounds) > 1 else None].rstrip("\r\n")
+        end = starts[number] if number < len(starts) else None
+        return self.content[starts[number - 1] : end].rstrip("\r\n")
 
     def encode(self, content: str) -> bytes:
         """New content, in this file's encoding."""
@@ -73,36 +85,51 @@ def read_text(path: str | Path, limit: int = limits.FILE_BYTES) -> Text:
 def decode(raw: bytes) -> Text:
     if raw.isascii() and 0 not in raw:
         return Text(raw.decode())
-    mark, encoding = next((pair for pair in _BYTE_ORDER_MARKS if raw.startswith(pair[0])), (b"", ""))
-    encoding = encoding or _unmarked_encoding(raw)
+    mark, encoding = _stated_encoding(raw)
+    body = raw.removeprefix(mark)
     try:
-        content = raw[len(mark) :].decode(encoding)
+        content = body.decode(encoding)
     except UnicodeDecodeError as error:
-        content, encoding = _decode_windows(raw[len(mark) :], error, may_guess=encoding == "utf-8" and not mark)
+        may_guess = encoding == "utf-8" and not mark
+        if not (may_guess and _is_windows_text(body)):
+            raise _not_text(body, error) from None
+        encoding = "cp1252"
+        content = body.decode(encoding)
+    text = Text(content, encoding, mark)
     if "\0" in content:
-        raise UnreadableError("this is a binary file, not text", *Text(content).position(content.index("\0")))
-    return Text(content, encoding, mark)
+        raise UnreadableError("this is a binary file, not text", *text.position(content.index("\0")))
+    return text
 
 
-def _unmarked_encoding(raw: bytes) -> str:
-    """UTF-16 without a mark shows as a zero in every other byte."""
-    even, odd = raw[0:64:2], raw[1:64:2]
-    if odd.count(0) > len(odd) / 2 and 0 not in even:
-        return "utf-16-le"
-    if even.count(0) > len(even) / 2 and 0 not in odd:
-        return "utf-16-be"
-    return "utf-8"
+def _stated_encoding(raw: bytes) -> tuple[bytes, str]:
+    """The byte-order mark, and the encoding. UTF-16 without a mark shows as a zero in every other byte."""
+    for mark, encoding in _BYTE_ORDER_MARKS:
+        if raw.startswith(mark):
+            return mark, encoding
+    even = raw[0:64:2]
+    odd = raw[1:64:2]
+    if _is_mostly_zero(odd) and 0 not in even:
+        return b"", "utf-16-le"
+    if _is_mostly_zero(even) and 0 not in odd:
+        return b"", "utf-16-be"
+    return b"", "utf-8"
 
 
-def _decode_windows(raw: bytes, error: UnicodeDecodeError, may_guess: bool) -> tuple[str, str]:
-    """Windows-1252, which spreadsheets write; never for a file that is partly valid UTF-8."""
-    if may_guess and raw.decode("utf-8", "ignore").isascii() and not re.search(rb"[\0-\x08\x0e-\x1a]", raw):
-        try:
-            return raw.decode("cp1252"), "cp1252"
-        except UnicodeDecodeError:
-            pass
+def _is_mostly_zero(raw: bytes) -> bool:
+    return raw.count(0) > len(raw) / 2
+
+
+def _is_windows_text(raw: bytes) -> bool:
+    """Windows-1252, which spreadsheets write; never a file that is partly valid UTF-8."""
+    is_partly_utf8 = not raw.decode("utf-8", "ignore").isascii()
+    if is_partly_utf8 or re.search(_CONTROL_BYTE, raw):
+        return False
+    return "\N{REPLACEMENT CHARACTER}" not in raw.decode("cp1252", "replace")
+
+
+def _not_text(raw: bytes, error: UnicodeDecodeError) -> UnreadableError:
     before = raw[: error.start].decode(error.encoding, "replace")
-    raise UnreadableError(
+    return UnreadableError(
         f"byte 0x{raw[error.start]:02x} is not valid {error.encoding.upper()}: the file is binary or damaged",
         *Text(before).position(len(before)),
         hint="Save it as UTF-8 text.",

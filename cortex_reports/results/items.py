@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from cortex_reports.files.source import jsonpath_of
-from cortex_reports.files.table_text import AmbiguousNumber
+from cortex_reports.files.table_cells import AmbiguousNumber
 from cortex_reports.model import units
 from cortex_reports.model.findings import Problem
 from cortex_reports.model.metric import metric_named

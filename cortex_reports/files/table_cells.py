@@ -1,0 +1,107 @@
+"""What the text of a CSV cell stands for: a number in either convention, a truth value, a blank, or text."""
+
+import re
+from collections.abc import Iterable
+from enum import Enum, auto
+
+# 1234.5, .5, 1e-3
+_PLAIN_NUMBER = re.compile(r"[-+]? (?: \d+\.?\d* | \.\d+ ) (?:[eE][-+]?\d+)?", re.ASCII | re.VERBOSE)
+# 1,234.5
+_POINT_NUMBER = re.compile(
+    r"[-+]? (?: \d+ | [1-9]\d{0,2} (?:,\d{3})+ ) (?:\.\d+)? (?:[eE][-+]?\d+)?", re.ASCII | re.VERBOSE
+)
+# 1.234,5
+_COMMA_NUMBER = re.compile(
+    r"[-+]? (?: \d+ | [1-9]\d{0,2} (?:\.\d{3})+ ) (?:,\d+)? (?:[eE][-+]?\d+)?", re.ASCII | re.VERBOSE
+)
+# 1,234 and 1.234
+_EITHER_WAY = re.compile(r"[-+]? [1-9]\d{0,2} [.,] \d{3}", re.ASCII | re.VERBOSE)
+# The space in 1 234, or the apostrophe in 1'234
+_GROUPING_SPACE = re.compile(r"(?<=\d)[ \u00a0\u202f'’](?=\d{3}(?!\d))")
+# 007
+_PADDED_ID = re.compile(r"0\d+")
+_LONGEST_NUMBER = 100
+_BLANKS = {"", "nan", "n/a", "na", "null", "#n/a", "-", "–", "—"}
+_BOOLEANS = {"true": True, "false": False, "verdadero": True, "falso": False}
+
+
+class Percentage(float):
+    """A cell written with a percent sign, as a fraction."""
+
+
+class AmbiguousNumber(str):
+    """A cell such as `1,234` in a file that does not show which mark is its decimal one."""
+
+    __slots__ = ()
+
+
+class DecimalMark(Enum):
+    POINT = auto()
+    COMMA = auto()
+    PROBABLY_POINT = auto()
+    """No number shows it, but the delimiter is not the one that goes with decimal commas."""
+    UNKNOWN = auto()
+
+
+def is_plain_number(cell: str) -> bool:
+    return _PLAIN_NUMBER.fullmatch(cell.strip()) is not None
+
+
+def decimal_mark_of(cells: Iterable[str], delimiter: str) -> DecimalMark:
+    """The mark that a file's unambiguous numbers use, if they agree."""
+    marked_cells = {cell for cell in cells if "." in cell or "," in cell}
+    marks = set()
+    for cell in map(_bare, marked_cells):
+        if _EITHER_WAY.fullmatch(cell):
+            continue
+        if _POINT_NUMBER.fullmatch(cell):
+            marks.add(DecimalMark.POINT)
+        elif _COMMA_NUMBER.fullmatch(cell):
+            marks.add(DecimalMark.COMMA)
+    if len(marks) == 1:
+        return marks.pop()
+    if marks or delimiter == ";":
+        return DecimalMark.UNKNOWN
+    return DecimalMark.PROBABLY_POINT
+
+
+def value_of(cell: str, mark: DecimalMark) -> float | str | None:
+    cell = cell.strip()
+    folded = cell.lower()
+    if folded in _BLANKS:
+        return None
+    if folded in _BOOLEANS:
+        return _BOOLEANS[folded]
+    bare = _bare(cell)
+    if len(bare) > _LONGEST_NUMBER or _PADDED_ID.fullmatch(bare):
+        return cell
+    if _EITHER_WAY.fullmatch(bare):
+        doubts_the_point = mark is DecimalMark.PROBABLY_POINT and "," in bare
+        if mark is DecimalMark.UNKNOWN or doubts_the_point:
+            return AmbiguousNumber(cell)
+        has_decimal_comma = mark is DecimalMark.COMMA
+    elif _PLAIN_NUMBER.fullmatch(bare) or _POINT_NUMBER.fullmatch(bare):
+        has_decimal_comma = False
+    elif _COMMA_NUMBER.fullmatch(bare):
+        has_decimal_comma = True
+    else:
+        return cell
+    digits = _ungrouped(bare, has_decimal_comma)
+    if cell.endswith("%") and "e" not in folded:
+        return Percentage(f"{digits}e-2")
+    if digits.lstrip("+-").isdigit():
+        return int(digits)
+    return float(digits)
+
+
+def _bare(cell: str) -> str:
+    """Without grouping spaces or a percent sign, and with an ASCII minus."""
+    cell = cell.strip().replace("−", "-")
+    cell = _GROUPING_SPACE.sub("", cell)
+    return cell.removesuffix("%").rstrip()
+
+
+def _ungrouped(number: str, has_decimal_comma: bool) -> str:
+    if has_decimal_comma:
+        return number.replace(".", "").replace(",", ".")
+    return number.replace(",", "")
