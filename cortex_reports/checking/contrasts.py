@@ -7,7 +7,8 @@ from cortex_reports.analysis.citations import Pair
 from cortex_reports.checking.support import Case, Shortfall
 from cortex_reports.claims.values import Citation
 from cortex_reports.evidence.change import Change, change_between
-from cortex_reports.evidence.comparison import compare_measurements, same_system, same_value
+from cortex_reports.evidence.comparison import compare_measurements
+from cortex_reports.evidence.differences import same_system, same_value
 from cortex_reports.language.tokens import index_names
 from cortex_reports.model.metric import metric_named
 from cortex_reports.model.run import OVERALL, EvidenceClass, Measurement, Run, name_key

@@ -9,7 +9,8 @@ from cortex_reports.analysis.analyser import Analyser, Analysis
 from cortex_reports.claims.claims import Claim
 from cortex_reports.claims.values import Citation
 from cortex_reports.docs.model import Passage
-from cortex_reports.evidence.comparison import Comparison, Difference, clash, compare_measurements
+from cortex_reports.evidence.comparison import Comparison, compare_measurements
+from cortex_reports.evidence.differences import Difference, differences_in_name
 from cortex_reports.model.findings import Finding
 from cortex_reports.model.metric import Metric
 from cortex_reports.model.run import name_key
@@ -64,7 +65,7 @@ def _compare(one: Entrant, other: Entrant) -> Comparison:
     """A raw value has no metric on record, but its key can still show that the two sides differ."""
     comparison = compare_measurements(*one.citation, *other.citation)
     names = (one.metric, other.metric)
-    if comparison.comparable and clash(*names):
+    if comparison.comparable and differences_in_name(*names):
         return replace(comparison, differences=(*comparison.differences, Difference("metric", "protocol", *names)))
     return comparison
 
@@ -92,7 +93,7 @@ def _is_ranked_against(entrant: Entrant, other: Entrant, comparison: Comparison)
     fields = {obstacle.field: obstacle for obstacle in comparison.obstacles}
     is_told_apart = any(map(_NAMES_A_METRIC.search, (entrant.label, other.label))) or fields.keys() & {"benchmark", "k"}
     is_sweep = entrant.metric.cutoff and other.metric.cutoff
-    if clash(entrant.metric, other.metric) and not (is_told_apart or is_sweep):
+    if differences_in_name(entrant.metric, other.metric) and not (is_told_apart or is_sweep):
         return True
     if fields.keys() & {"metric", "evaluator", "subset", "k", "unit"}:
         return False

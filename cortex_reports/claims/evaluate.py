@@ -1,16 +1,17 @@
 """Evaluates an expression against a project's artifacts."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import cast
 
 from cortex_reports.claims import functions
 from cortex_reports.claims.expressions import AGGREGATES, Call, Expression, Reference, malformed, parse_expression
-from cortex_reports.claims.lookup import Match, matches_in, no_match, value_of
+from cortex_reports.claims.lookup import Referent, no_match, referents_in, value_of
 from cortex_reports.claims.uncitable import faults_of, incomplete
-from cortex_reports.claims.values import Citation, Contrast, Kind, Value
+from cortex_reports.claims.values import Citation, Contrast, Value
 from cortex_reports.model import limits, units
 from cortex_reports.model.errors import FindingError
+from cortex_reports.project.artifact import Artifact
 from cortex_reports.project.project import Project
 
 
@@ -23,7 +24,7 @@ class Outcome:
     contrasts: list[Contrast] = field(default_factory=list)
     paths: set[str] = field(default_factory=set)
     metrics: set[str] = field(default_factory=set)
-    """The cited metrics; for a raw value, its key."""
+    """The names of the cited metrics; for a raw value, its key."""
 
 
 def evaluate(project: Project, text: str) -> Outcome:
@@ -54,38 +55,56 @@ class _Evaluation:
             return self._call(expression, depth + 1)
         if named := self._named_claim(expression):
             return self.value(named, depth + 1)
-        matches = self._matches(expression)
-        if len(matches) > 1:
+        referents = self._look_up(expression)
+        if len(referents) > 1:
             hint = "Narrow it, or wrap it in an aggregate such as `mean(…)`."
-            raise FindingError("unknown-reference", f"`{expression}` matches {len(matches)} values", hint)
-        return value_of(matches[0], expression)
+            raise FindingError("unknown-reference", f"`{expression}` matches {len(referents)} values", hint)
+        return value_of(referents[0], expression)
 
     def _named_claim(self, reference: Reference) -> Expression | None:
-        named = self._project.config.claims.get(str(reference))
-        return None if named is None else parse_expression(named)
+        text = self._project.config.claims.get(str(reference))
+        if text is None:
+            return None
+        return parse_expression(text)
 
-    def _matches(self, reference: Reference) -> list[Match]:
+    def _look_up(self, reference: Reference) -> list[Referent]:
         artifacts = self._project.resolve(reference.artifact)
         self.outcome.paths.update(artifact.path for artifact in artifacts)
-        matches: list[Match] = []
+        referents: list[Referent] = []
         try:
             for artifact in artifacts:
-                matches += matches_in(artifact, reference)
-            if not matches:
+                referents += referents_in(artifact, reference)
+            if not referents:
                 raise no_match(reference, artifacts[0])
         except FindingError:
-            self.outcome.citations += [Citation(artifact.run) for artifact in artifacts if artifact.run]
-            self.outcome.faults += [incomplete(a.run) for a in artifacts if a.run and a.run.incomplete]
+            self._record_whole_runs(artifacts)
             raise
-        for match in {(match.run.path, match.name, id(match.measurement)): match for match in matches}.values():
-            self.outcome.citations.append(Citation(match.run, match.measurement))
-            self.outcome.metrics.add(match.name)
-        known = {fault.message for fault in self.outcome.faults}
-        self.outcome.faults += {f.message: f for f in faults_of(matches) if f.message not in known}.values()
-        return matches
+        self._record(referents)
+        return referents
+
+    def _record(self, referents: Sequence[Referent]) -> None:
+        cited = {(referent.citation.key, referent.metric.name): referent for referent in referents}
+        for referent in cited.values():
+            self.outcome.citations.append(referent.citation)
+            self.outcome.metrics.add(referent.metric.name)
+        reported = {fault.message for fault in self.outcome.faults}
+        for fault in faults_of(referents):
+            if fault.message not in reported:
+                reported.add(fault.message)
+                self.outcome.faults.append(fault)
+
+    def _record_whole_runs(self, artifacts: Sequence[Artifact]) -> None:
+        for artifact in artifacts:
+            if artifact.run is None:
+                continue
+            self.outcome.citations.append(Citation(artifact.run))
+            if artifact.run.incomplete:
+                self.outcome.faults.append(incomplete(artifact.run))
 
     def _call(self, call: Call, depth: int) -> Value:
         name = call.function
+        if name == "count":
+            return self._count(call, depth)
         if name in AGGREGATES:
             return self._aggregate(call, depth)
         first = self.value(call.arguments[0], depth)
@@ -98,34 +117,51 @@ class _Evaluation:
         second = self.value(call.arguments[1], depth)
         if name == "share":
             return functions.share(first, second)
+        return self._contrast(name, first, second)
+
+    def _contrast(self, function: str, first: Value, second: Value) -> Value:
         try:
-            value = functions.contrast(cast(Kind, name), first, second)
+            value = functions.contrast(function, first, second)
         except FindingError as error:
             if error.rule == "incomparable":
                 self.outcome.contrasts.append(functions.refused_contrast(first, second))
             raise
-        self.outcome.contrasts += filter(None, [value.contrast])
+        if value.contrast:
+            self.outcome.contrasts.append(value.contrast)
         return value
+
+    def _spelled_out(self, argument: Expression) -> Expression:
+        """A name under `[claims]` may stand for a reference with many matches."""
+        if isinstance(argument, Reference):
+            return self._named_claim(argument) or argument
+        return argument
 
     def _aggregate(self, call: Call, depth: int) -> Value:
         values: list[Value] = []
-        for argument in call.arguments:
+        for argument in map(self._spelled_out, call.arguments):
             if isinstance(argument, Reference):
-                argument = self._named_claim(argument) or argument
-            if not isinstance(argument, Reference):
-                values.append(self.value(argument, depth))
-            elif call.function == "count":
-                values += [Value(Fraction(1), citations=(Citation(m.run),)) for m in self._countable(argument)]
+                values += [value_of(referent, argument) for referent in self._look_up(argument)]
             else:
-                values += [value_of(match, argument) for match in self._matches(argument)]
-        if call.function == "count":
-            citations = {citation.run.path: citation for value in values for citation in value.citations}
-            return Value(Fraction(len(values)), "count", units.COUNT, tuple(citations.values()))
+                values.append(self.value(argument, depth))
         return functions.aggregate(call.function, values)
 
-    def _countable(self, reference: Reference) -> list[Match]:
-        matches = self._matches(reference)
-        if len(matches) == 1 and isinstance(matches[0].content, list):
+    def _count(self, call: Call, depth: int) -> Value:
+        count = 0
+        citations: list[Citation] = []
+        for argument in map(self._spelled_out, call.arguments):
+            if isinstance(argument, Reference):
+                referents = self._countable(argument)
+                count += len(referents)
+                citations += [Citation(referent.run) for referent in referents]
+            else:
+                count += 1
+                citations += self.value(argument, depth).citations
+        by_file = {citation.run.path: citation for citation in citations}
+        return Value(Fraction(count), "count", units.COUNT, tuple(by_file.values()))
+
+    def _countable(self, reference: Reference) -> list[Referent]:
+        referents = self._look_up(reference)
+        if len(referents) == 1 and isinstance(referents[0].content, list):
             hint = f"To count its items, write `count({reference}[*])`."
             raise FindingError("unknown-reference", f"`{reference}` is one array", hint)
-        return matches
+        return referents

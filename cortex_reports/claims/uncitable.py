@@ -1,14 +1,13 @@
 """Values that may not be cited, however truly they are quoted."""
 
-import re
 from collections.abc import Iterator, Sequence
 
-from cortex_reports.claims.lookup import Match
+from cortex_reports.claims.lookup import Referent
 from cortex_reports.files.source import jsonpath_of
 from cortex_reports.model.errors import FindingError
-from cortex_reports.model.metric import metric_named
+from cortex_reports.model.metric import Metric
 from cortex_reports.model.run import Run
-from cortex_reports.results.field_names import candidates_in, cutoff_in, failure_in, why_unfinished
+from cortex_reports.results.raw_values import Circumstances
 
 
 def incomplete(run: Run) -> FindingError:
@@ -16,46 +15,66 @@ def incomplete(run: Run) -> FindingError:
     return FindingError("incomplete-run", f"`{run.name}` is incomplete: {run.incomplete}", hint, (run.path,))
 
 
-def faults_of(matches: Sequence[Match]) -> Iterator[FindingError]:
-    by_metric: dict[tuple[str, str], list[Match]] = {}
-    for match in matches:
-        by_metric.setdefault((match.run.path, match.name), []).append(match)
+def faults_of(referents: Sequence[Referent]) -> Iterator[FindingError]:
+    by_metric: dict[tuple[str, str], list[Referent]] = {}
+    for referent in referents:
+        by_metric.setdefault((referent.run.path, referent.metric.name), []).append(referent)
     for alike in by_metric.values():
         run = alike[0].run
-        yield from filter(None, (incomplete(run) if run.incomplete else _failed(alike), _vacuous(alike)))
+        circumstances = [each for referent in alike for each in referent.circumstances]
+        if run.incomplete:
+            yield incomplete(run)
+        elif failed := _failed(run, circumstances):
+            yield failed
+        if vacuous := _vacuous(alike, circumstances):
+            yield vacuous
 
 
-def _failed(matches: Sequence[Match]) -> FindingError | None:
-    """Raw values from items or parts that failed, in a file that no reader has gone through."""
-    verdicts: dict[int, str | None] = {}
-    failed = []
-    for match in matches:
-        for part in match.around:
-            if id(part) not in verdicts:
-                verdicts[id(part)] = failure_in(part) if part is match.record else why_unfinished(part)
-        if why := next(filter(None, (verdicts[id(part)] for part in match.around)), None):
-            failed.append((match, why))
+def _failed(run: Run, circumstances: Sequence[Circumstances]) -> FindingError | None:
+    """Plain values from items or parts that failed."""
+    failed = [each for each in circumstances if each.failure]
     if not failed:
         return None
-    match, why = failed[0]
-    which = f"{len(failed)} of the {len(matches)} cited values come" if len(matches) > 1 else "the cited value comes"
-    message = f"{which} from failed items: in `{match.run.name}#{jsonpath_of(match.pointer[:-1])}`, {why}"
+    which = "the cited value comes"
+    if len(circumstances) > 1:
+        which = f"{len(failed)} of the {len(circumstances)} cited values come"
+    item = jsonpath_of(failed[0].pointer[:-1])
+    message = f"{which} from failed items: in `{run.name}#{item}`, {failed[0].failure}"
     hint = "Run those items again, or leave them out with a filter and say so."
-    return FindingError("incomplete-run", message, hint, (match.run.path,))
+    return FindingError("incomplete-run", message, hint, (run.path,))
 
 
-def _vacuous(matches: Sequence[Match]) -> FindingError | None:
-    run, metric, around = matches[0].run, matches[0].name, matches[0].around
-    k = metric_named(metric).cutoff if metric_named(metric).ignores_order else None
-    if k is None and re.fullmatch(r"(?i)(?:recall|hit_?rate)(?:(?:@|_at_)k)?", metric):
-        k = next(filter(None, map(cutoff_in, around)), None)
+def _vacuous(alike: Sequence[Referent], circumstances: Sequence[Circumstances]) -> FindingError | None:
+    """A recall whose k covers every candidate."""
+    run, metric = alike[0].run, alike[0].metric
+    k = _cutoff_of_recall(metric, circumstances)
     if k is None:
         return None
-    stated = [next(filter(None, map(candidates_in, match.around)), None) for match in matches]
-    # Perfect recall with every ranking shorter than k: the system returned all that it had.
-    ran_out = run.depth and k > run.depth and all(match.content == 1 for match in matches)
-    candidates = max(filter(None, stated)) if all(stated) else run.candidates or (run.depth if ran_out else None)
-    if candidates is None or k < candidates:
+    candidates = _stated_candidates(circumstances) or run.candidates
+    is_perfect = all(referent.content == 1 for referent in alike)
+    if not candidates and is_perfect and run.depth and run.depth < k:
+        # Every ranking is shorter than k: the system returned all that it had.
+        candidates = run.depth
+    if not candidates or k < candidates:
         return None
-    message = f"{metric} of `{run.name}` is over at most {candidates} candidates, so any order scores the same"
+    message = f"{metric.name} of `{run.name}` is over at most {candidates} candidates, so any order scores the same"
     return FindingError("vacuous-metric", message, f"Cite a k below {candidates}.", (run.path,))
+
+
+def _cutoff_of_recall(metric: Metric, circumstances: Sequence[Circumstances]) -> int | None:
+    """Only of a name that is surely the recall itself, as `recall@10_threshold` and `context_recall` are not."""
+    if not metric.ignores_order:
+        return None
+    if metric.cutoff is not None:
+        return metric.cutoff if metric.name.endswith(str(metric.cutoff)) else None
+    if metric.qualifiers or metric.statistic or not circumstances:
+        return None
+    return circumstances[0].cutoff
+
+
+def _stated_candidates(circumstances: Sequence[Circumstances]) -> int | None:
+    """The most that any of the values had, if that is known of them all."""
+    stated = [each.candidates for each in circumstances if each.candidates]
+    if not stated or len(stated) < len(circumstances):
+        return None
+    return max(stated)

@@ -1,14 +1,16 @@
 """What an expression is worth, and where that came from."""
 
+from collections.abc import Hashable, Iterable
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from cortex_reports.evidence.comparison import Comparison
+from cortex_reports.evidence.comparison import Comparison, Side, compare_measurements
 from cortex_reports.model.metric import Metric, metric_named
 from cortex_reports.model.run import Measurement, Run
 
 Kind = Literal["level", "count", "delta", "rel", "drop", "ratio"]
 UNNAMED = metric_named("")
+"""The metric of a value that is none: a count, a change, or a mean of unlike things."""
 
 
 class Citation(NamedTuple):
@@ -20,6 +22,18 @@ class Citation(NamedTuple):
     def system(self) -> str | None:
         """The system that the cited value belongs to."""
         return self.run.system_of(self.measurement)
+
+    @property
+    def key(self) -> Hashable:
+        """Equal for citations of the same thing. A run holds mappings, so a citation cannot be a key itself."""
+        if self.measurement is None:
+            return self.run.path, self.system
+        return self.run.path, self.system, self.measurement.address, self.measurement.pointer
+
+
+def distinct_citations(citations: Iterable[Citation]) -> tuple[Citation, ...]:
+    by_key = {citation.key: citation for citation in citations}
+    return tuple(by_key.values())
 
 
 class Value(NamedTuple):
@@ -36,14 +50,20 @@ class Value(NamedTuple):
 
     @property
     def higher_is_better(self) -> bool | None:
-        source = self.contrast.after if self.contrast else self
-        if source.measurement and source.measurement.higher_is_better is not None:
-            return source.measurement.higher_is_better
-        return metric_named(source.metric.name, source.unit).higher_is_better
+        """As its file states; else as its unit or its key shows. A change goes by the values that it is between."""
+        if self.contrast:
+            return self.contrast.higher_is_better
+        if self.measurement and self.measurement.higher_is_better is not None:
+            return self.measurement.higher_is_better
+        if self.unit is not None:
+            by_unit = metric_named(self.metric.name, self.unit).higher_is_better
+            if by_unit is not None:
+                return by_unit
+        return self.metric.higher_is_better
 
     def as_measurement(self) -> Measurement:
         measurement = self.measurement or Measurement("", "", None)
-        return measurement._replace(value=float(self.number), unit=self.unit)
+        return measurement._replace(value=float(self.number), unit=self.unit, higher_is_better=self.higher_is_better)
 
 
 class Contrast(NamedTuple):
@@ -53,3 +73,51 @@ class Contrast(NamedTuple):
     after: Value
     comparison: Comparison | None
     """None if one side is a plain number."""
+
+    @property
+    def higher_is_better(self) -> bool | None:
+        """None for a rate, such as a size over a time: it is of neither side's kind."""
+        if self.is_a_rate:
+            return None
+        later = self.after.higher_is_better
+        return self.before.higher_is_better if later is None else later
+
+    @property
+    def is_a_rate(self) -> bool:
+        return is_a_rate(self.before, self.after)
+
+
+def is_a_rate(one: Value, other: Value) -> bool:
+    """Whether one over the other is a thing of its own, as pages per second and cost per point of accuracy are."""
+    if one.metric.is_score and other.metric.is_score:
+        return False
+    families = (one.metric.family, other.metric.family)
+    return None not in families and one.metric.quantity != other.metric.quantity
+
+
+def compare_values(first: Value, second: Value) -> Comparison | None:
+    """The verdict on two values: the first refusal among what they cite, if there is one. None for a plain number."""
+    if not first.citations or not second.citations:
+        return None
+    if len(first.citations) == len(second.citations):
+        pairs = list(zip(first.citations, second.citations, strict=True))
+    else:
+        pairs = [(one, other) for one in first.citations for other in second.citations]
+    verdicts = []
+    for one, other in pairs:
+        is_one_file = one.run.path == other.run.path
+        sides = _side(one, first, is_one_file), _side(other, second, is_one_file)
+        verdict = compare_measurements(one.run, sides[0], other.run, sides[1])
+        if not verdict.comparable:
+            return verdict
+        verdicts.append(verdict)
+    return verdicts[0]
+
+
+def _side(citation: Citation, value: Value, is_one_file: bool) -> Side:
+    if citation.measurement is None:
+        return value.metric
+    # Between files its measurement is protocol. Within one, `n(run:recall)` is a count and no recall.
+    if is_one_file and value.metric == UNNAMED:
+        return None
+    return citation.measurement

@@ -1,32 +1,26 @@
-"""Whether two runs may be compared, and what differs between them."""
+"""Whether two runs, or two values, may be compared. Nothing else decides it."""
 
-import re
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from typing import TypeAlias
 
 from cortex_reports.evidence.change import Change, change_between
-from cortex_reports.model.metric import Metric, metric_named
-from cortex_reports.model.run import PROTOCOL_FIELDS, SYSTEM_FIELDS, UNKNOWN_CPU, Measurement, Run, name_key
-from cortex_reports.model.units import factor
+from cortex_reports.evidence.differences import (
+    Difference,
+    differences_in_identity,
+    differences_in_items,
+    differences_in_measurement,
+    differences_in_name,
+    differences_in_system,
+    have_same_items,
+)
+from cortex_reports.evidence.pairing import Counterparts, pair_measurements
+from cortex_reports.model.metric import Metric
+from cortex_reports.model.run import OVERALL, PROTOCOL_FIELDS, Measurement, Run
+from cortex_reports.model.text import name_key
 
-# Fields that count as unknown even when neither side records them.
-_EXPECTED = {
-    "answer-judge": ("benchmark", "subset", "n", "judge", "commit"),
-    "answer-overlap": ("benchmark", "subset", "n", "commit"),
-    "retrieval": ("corpus", "n", "commit"),
-    "timing": ("hardware", "commit"),
-}
-_EXPECTED_OF_ANY = ("benchmark", "commit")
-
-
-class Difference(NamedTuple):
-    field: str
-    kind: Literal["protocol", "system"]
-    before: object
-    after: object
-
-    def __str__(self) -> str:
-        return f"{self.field} ({self.before} against {self.after})"
+Side: TypeAlias = Measurement | Metric | None
+"""What is known of a value: its measurement; for a raw value, what its key says; or nothing, for a whole run."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +33,8 @@ class Comparison:
     """Empty when the runs are incomparable."""
     left_out: tuple[str, ...] = ()
     """Measurements with no counterpart, or timed on other hardware."""
+    notes: tuple[Difference, ...] = ()
+    """Differences in what was only guessed from plain data. They refuse nothing."""
 
     @property
     def comparable(self) -> bool:
@@ -56,7 +52,9 @@ class Comparison:
     def changes(self) -> list[str]:
         """The system fields that differ, or may: a commit that is unknown is not the same commit."""
         fields = [difference.field for difference in self.differences if difference.kind == "system"]
-        return ["commit", *fields] if "commit" in self.unknown else fields
+        if "commit" in self.unknown:
+            return ["commit", *fields]
+        return fields
 
     @property
     def confounded(self) -> bool:
@@ -64,138 +62,189 @@ class Comparison:
 
     def why_incomparable(self) -> str:
         listed = ", ".join(map(str, self.obstacles))
+        if self.before.name == self.after.name and self.before.path == self.after.path:
+            return f"the two values from `{self.before.name}` differ in {listed}, so no delta is given"
         return f"`{self.before.name}` and `{self.after.name}` differ in {listed}, so no delta is given"
 
 
-def same_value(field: str, one: object, other: object) -> bool:
-    first, second = str(one).strip().casefold(), str(other).strip().casefold()
-    if field == "commit" and min(len(first), len(second)) >= 7:
-        return first.startswith(second) or second.startswith(first)
-    if field in ("benchmark", "system"):
-        return name_key(first) == name_key(second)
-    return first == second
-
-
-def clash(one: Metric, other: Metric) -> bool:
-    """Whether the names alone show that two values measure different things."""
-    quantities = {one.quantity, other.quantity} - {None}
-    cutoffs = {one.cutoff, other.cutoff} - {None}
-    return len(quantities) > 1 or len(cutoffs) > 1
-
-
-def same_system(one: Run, other: Run) -> bool:
-    return name_key(one.system) == name_key(other.system)
-
-
-def _may_be_one_machine(one: str, other: str) -> bool:
-    """Whether the platforms agree and a CPU is not recorded."""
-    return any(
-        vague.endswith(UNKNOWN_CPU) and rest.startswith(vague.removesuffix(UNKNOWN_CPU))
-        for vague, rest in ((one, other), (other, one))
-    )
-
-
 def compare_identities(before: Run, after: Run, timed: bool = False) -> Comparison:
-    timed = timed or "timing" in (before.evaluator, after.evaluator)
-    expected = _EXPECTED.get("timing" if timed else after.evaluator or "", _EXPECTED_OF_ANY)
-    differences, unknown = [], []
-    for field in (*PROTOCOL_FIELDS, *SYSTEM_FIELDS):
-        one, other = before.identity.get(field), after.identity.get(field)
-        if field == "hardware" and not timed:
-            continue
-        if one is None or other is None:
-            if one is not None or other is not None or field in expected:
-                unknown.append(field)
-        elif field == "hardware" and _may_be_one_machine(str(one), str(other)):
-            unknown.append(field)
-        elif not same_value(field, one, other):
-            differences.append(Difference(field, "protocol" if field in PROTOCOL_FIELDS else "system", one, other))
-    if before.evaluator and after.evaluator and before.evaluator != after.evaluator:
-        differences.append(Difference("evaluator", "protocol", before.evaluator, after.evaluator))
-    if not same_system(before, after):
-        differences.append(
-            Difference("system", "system", before.system or "this project", after.system or "this project")
-        )
-    return Comparison(before, after, tuple(differences), tuple(unknown))
+    """The verdict on two runs by what they record of themselves, whatever they measured."""
+    found = differences_in_identity(before, after, timed)
+    differences = (*found.known, *differences_in_system(before.system, after.system))
+    return Comparison(before, after, differences, tuple(found.unknown), notes=tuple(found.guessed))
 
 
-def _measurement_differences(before: Measurement, after: Measurement, timed: bool) -> list[Difference]:
-    found = []
-    if metric_named(before.metric).key != metric_named(after.metric).key:
-        only_k = re.sub(r"\d+$", "", metric_named(before.metric).key) == re.sub(
-            r"\d+$", "", metric_named(after.metric).key
-        )
-        found.append(Difference("k" if only_k and not timed else "metric", "protocol", before.metric, after.metric))
-    if before.unit and after.unit and factor(before.unit, after.unit) is None:
-        found.append(Difference("unit", "protocol", before.unit, after.unit))
-    for name, value in before.settings:
-        if (other := dict(after.settings).get(name, value)) != value:
-            found.append(Difference("protocol", "protocol", f"{name} {value}", f"{name} {other}"))
-    if timed:
-        # A timing's slice is a command, and its n is a number of repeats.
-        return found
-    if name_key(before.slice) != name_key(after.slice):
-        found.append(Difference("subset", "protocol", before.slice, after.slice))
-    elif before.n and after.n and before.n != after.n and not (before.inferred or after.inferred):
-        found.append(Difference("n", "protocol", before.n, after.n))
-    return found
-
-
-def _other_items(before: Run, one: Measurement, after: Run, other: Measurement) -> list[Difference]:
-    """Item IDs of different formats follow different schemes, so only those of one format are compared."""
-    if before.format != after.format or not one.items or not other.items or one.n != other.n:
-        return []
-    missing = len(one.items.keys() - other.items.keys())
-    return [Difference("subset", "protocol", f"{one.n} items", f"{missing} other items")] if missing else []
-
-
-def _knowing_items(comparison: Comparison, one: Measurement, other: Measurement) -> Comparison:
-    """Two runs of one benchmark that score the same items ran the same subset, recorded or not."""
-    if one.items and other.items and one.items.keys() == other.items.keys() and "benchmark" not in comparison.unknown:
-        return replace(comparison, unknown=tuple(field for field in comparison.unknown if field != "subset"))
-    return comparison
-
-
-def _with(comparison: Comparison, more: list[Difference]) -> Comparison:
-    by_field = {difference.field: difference for difference in reversed((*comparison.differences, *more))}
-    order = dict.fromkeys(difference.field for difference in (*comparison.differences, *more))
-    unknown = tuple(field for field in comparison.unknown if field not in by_field)
-    return replace(comparison, differences=tuple(by_field[field] for field in order), unknown=unknown)
-
-
-def compare_measurements(before: Run, one: Measurement | None, after: Run, other: Measurement | None) -> Comparison:
-    """The verdict on one pair of values. A raw value has no measurement, and keeps its run's protocol."""
-    if before.path == after.path:
-        return Comparison(before, after, (), ())
-    timed = "timing" in (before.evaluator_of(one), after.evaluator_of(other))
-    comparison = compare_identities(before, after, timed)
+def compare_measurements(before: Run, one: Side, after: Run, other: Side) -> Comparison:
+    """The verdict on one pair of values, in one file or in two."""
+    first, second = _measurement_of(one), _measurement_of(other)
+    systems = differences_in_system(before.system_of(first), after.system_of(second))
+    is_one_file = before.path == after.path
+    if is_one_file:
+        comparison = Comparison(before, after, tuple(systems), ())
+    else:
+        comparison = _compare_protocols(before, first, after, second, systems)
     if one is None or other is None:
         return comparison
-    comparison = _knowing_items(comparison, one, other)
-    return _with(comparison, _measurement_differences(one, other, timed) + _other_items(before, one, after, other))
+
+    # A file has one protocol. Between its values, another slice or another variant of a metric is what the
+    # author is asking about: `delta(run:temporal, run:multi-hop)`. So is another cutoff, which for one system
+    # is its gain from depth. Between two systems it would favour one of them.
+    is_guessed = any(measurement and measurement.is_guessed for measurement in (first, second))
+    may_vary_cutoff = is_one_file and (is_guessed or not systems)
+    named = differences_in_name(_metric_of(one), _metric_of(other), may_vary_cutoff)
+    is_already_said = any(obstacle.field in ("metric", "k") for obstacle in comparison.obstacles)
+    return comparison if is_already_said else _with_differences(comparison, named)
+
+
+def _measurement_of(side: Side) -> Measurement | None:
+    return side if isinstance(side, Measurement) else None
+
+
+def _metric_of(side: Measurement | Metric) -> Metric:
+    return side.measures if isinstance(side, Measurement) else side
+
+
+def _compare_protocols(
+    before: Run, one: Measurement | None, after: Run, other: Measurement | None, systems: list[Difference]
+) -> Comparison:
+    """Between two files. A raw value has no measurement, and keeps its run's protocol."""
+    timed = "timing" in (before.evaluator_of(one), after.evaluator_of(other))
+    identities = compare_identities(before, after, timed)
+    recorded = [difference for difference in identities.differences if difference.field != "system"]
+    comparison = replace(identities, differences=(*recorded, *systems))
+    if one is None or other is None:
+        return comparison
+    pair = Counterparts(one, other)
+    found = _differences_in_pair(before, after, pair, timed)
+    if pair.is_guessed:
+        return _with_notes(comparison, found)
+    return _with_differences(_knowing_items(comparison, pair), found)
 
 
 def compare_runs(before: Run, after: Run) -> Comparison:
-    comparison = compare_identities(before, after)
-    counterparts = {(metric_named(m.metric).key, m.slice.casefold()): m for m in after.measurements}
-    hardware = {str(run.identity.get("hardware")) for run in (before, after)}
-    pairs, left_out, more = [], [], []
-    for one in before.measurements:
-        other = counterparts.pop((metric_named(one.metric).key, one.slice.casefold()), None)
-        timed = before.evaluator_of(one) == "timing"
-        if other is None or (one.evaluator == "timing" and len(hardware) > 1):
-            left_out.append(one)
+    """The verdict on two runs, or on two systems of one file, with a row for each measurement that both have."""
+    pairing = pair_measurements(before, after)
+    left_out = list(pairing.only_before)
+    rows: list[Counterparts] = []
+    obstacles: list[Difference] = []
+    notes: list[Difference] = []
+    loose_obstacles: list[Difference] = []
+    for pair in pairing.pairs:
+        if _is_timed_elsewhere(before, after, pair):
+            left_out.append(pair.before)
+            continue
+        found = _differences_in_pair(before, after, pair, timed=before.evaluator_of(pair.before) == "timing")
+        if pair.is_guessed:
+            notes += found
+        elif pair.is_spelled_alike:
+            obstacles += found
+        if _is_unfit_for_a_row(pair, found):
+            left_out.append(pair.before)
+            loose_obstacles += found
         else:
-            pairs.append((one, other))
-            more += _measurement_differences(one, other, timed) + _other_items(before, one, after, other)
-    if not pairs and comparison.comparable:
-        more.append(Difference("metric", "protocol", _measured(before), _measured(after)))
-    comparison = _with(_knowing_items(comparison, *pairs[0]) if pairs else comparison, more)
+            rows.append(pair)
+
+    comparison = _with_notes(_compare_whole_runs(before, after), notes)
+    if not rows and comparison.comparable:
+        obstacles += loose_obstacles or [_nothing_in_common(before, after)]
+    if rows and not rows[0].is_guessed:
+        comparison = _knowing_items(comparison, rows[0])
+    comparison = _with_differences(comparison, obstacles)
     if not comparison.comparable:
         return comparison
-    names = tuple(f"{m.metric}/{m.slice}" for m in (*left_out, *counterparts.values()))
-    return replace(comparison, rows=tuple(change_between(*pair) for pair in pairs), left_out=names)
+    names = _names_of(_in_file_order(left_out, before) + pairing.only_after)
+    changes = tuple(change_between(pair.before, pair.after) for pair in rows)
+    return replace(comparison, rows=changes, left_out=tuple(names))
 
 
-def _measured(run: Run) -> str:
-    return ", ".join(f"{m.metric}/{m.slice}" for m in run.measurements[:3]) or "no measurement"
+def _compare_whole_runs(before: Run, after: Run) -> Comparison:
+    if before.path and before.path == after.path and before.name != after.name:
+        return compare_measurements(before, None, after, None)
+    comparison = compare_identities(before, after)
+    if len(before.systems) == 1 and len(after.systems) == 1:
+        return _with_differences(comparison, differences_in_system(before.systems[0], after.systems[0]))
+    return comparison
+
+
+def _differences_in_pair(before: Run, after: Run, pair: Counterparts, timed: bool) -> list[Difference]:
+    found = differences_in_measurement(pair.before, pair.after, timed)
+    # Item IDs of different formats follow different schemes, so only those of one format are compared.
+    if before.format == after.format:
+        found += differences_in_items(pair.before, pair.after)
+    return found
+
+
+def _is_unfit_for_a_row(pair: Counterparts, found: list[Difference]) -> bool:
+    """A pair that was only inferred costs its own row, and not the whole comparison."""
+    if pair.is_guessed:
+        return any(difference.field == "unit" for difference in found)
+    return bool(found) and not pair.is_spelled_alike
+
+
+def _is_timed_elsewhere(before: Run, after: Run, pair: Counterparts) -> bool:
+    if pair.before.evaluator != "timing":
+        return False
+    machines = {before.identity.get("hardware"), after.identity.get("hardware")}
+    if pair.is_guessed:
+        machines.discard(None)
+    return len(machines) > 1
+
+
+def _nothing_in_common(before: Run, after: Run) -> Difference:
+    one, other = (", ".join(_names_of(run.measurements[:3])) or "no measurement" for run in (before, after))
+    return Difference("metric", "protocol", one, other)
+
+
+def _in_file_order(left_out: list[Measurement], run: Run) -> list[Measurement]:
+    wanted = {measurement.address for measurement in left_out}
+    return [measurement for measurement in run.measurements if measurement.address in wanted]
+
+
+def _names_of(measurements: Iterable[Measurement]) -> list[str]:
+    return ["/".join(part for part in measurement.address if part is not None) for measurement in measurements]
+
+
+def _knowing_items(comparison: Comparison, pair: Counterparts) -> Comparison:
+    """Two runs of one benchmark that score the same items ran the same subset, recorded or not."""
+    if "benchmark" in comparison.unknown or not have_same_items(pair.before, pair.after):
+        return comparison
+    unknown = tuple(field for field in comparison.unknown if field != "subset")
+    return replace(comparison, unknown=unknown)
+
+
+def _first_of_each_field(differences: Iterable[Difference]) -> dict[str, Difference]:
+    first: dict[str, Difference] = {}
+    for difference in differences:
+        first.setdefault(difference.field, difference)
+    return first
+
+
+def _with_differences(comparison: Comparison, more: list[Difference]) -> Comparison:
+    if not more:
+        return comparison
+    by_field = _first_of_each_field((*comparison.differences, *more))
+    unknown = tuple(field for field in comparison.unknown if field not in by_field)
+    return replace(comparison, differences=tuple(by_field.values()), unknown=unknown)
+
+
+def _with_notes(comparison: Comparison, more: list[Difference]) -> Comparison:
+    by_field = _first_of_each_field((*comparison.notes, *more))
+    return replace(comparison, notes=tuple(by_field.values()))
+
+
+def benchmark_of(run: Run) -> str:
+    """What to call the benchmark that a run is of, whether or not its file names one."""
+    return str(run.identity.get("benchmark") or run.identity.get("corpus") or run.subject or run.format)
+
+
+def protocol_key(run: Run) -> Hashable:
+    """Equal for runs that are worth setting against each other unasked. `compare_runs` still has the last word."""
+    fields = [field for field in PROTOCOL_FIELDS if field != "hardware" or run.evaluator == "timing"]
+    protocol = tuple(name_key(run.identity.get(field)) for field in fields)
+    # With no overall score, a run's slices are its tasks.
+    slices = frozenset(measurement.slice for measurement in run.measurements)
+    tasks = None if OVERALL in slices else slices
+    # Two tools' files are seldom one system's before and after. Nor are plain files that measure other things.
+    tool = run.format_family or run.format
+    metrics = frozenset(measurement.measures.key for measurement in run.measurements) if run.is_plain else None
+    return run.evaluator, tool, tasks, metrics, name_key(benchmark_of(run)), protocol

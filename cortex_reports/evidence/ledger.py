@@ -6,7 +6,8 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from cortex_reports.evidence.change import interval_of
-from cortex_reports.evidence.comparison import compare_identities, same_system
+from cortex_reports.evidence.comparison import compare_identities
+from cortex_reports.evidence.differences import same_system
 from cortex_reports.model import units
 from cortex_reports.model.decimals import exact, rounds_to
 from cortex_reports.model.metric import metric_named

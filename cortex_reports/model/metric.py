@@ -1,6 +1,7 @@
 """What a metric is. This is the only code that interprets a metric's name."""
 
 import re
+import string
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -35,6 +36,8 @@ class Metric:
     """The name's other words, which may name a system or a step: `faiss` and `read` in `faiss_read_ms`."""
     has_open_cutoff: bool = False
     """Whether the name leaves its cutoff to a setting, as `recall@k` does."""
+    without_cutoff: str = ""
+    """`key`, but the same for every cutoff."""
     spelled_unit: str | None = None
     """The unit that the name spells out beyond doubt, as `p95_ms` does. It is all that a raw value is given."""
 
@@ -64,7 +67,7 @@ class Metric:
     @property
     def ignores_order(self) -> bool:
         """Whether it asks only if an item is among the first k, as recall does."""
-        return self.family in ("recall", "hit rate", "evidence recall") and self.is_level
+        return self.family in ("recall", "hit rate") and self.is_level
 
     def is_same_as(self, other: "Metric") -> bool:
         return self.key == other.key or spelling_key(self.name) == spelling_key(other.name)
@@ -111,7 +114,8 @@ def metric_named(name: str, unit: str | None = None, higher_is_better: bool | No
         return replace(metric_named(name, unit), higher_is_better=higher_is_better)
     if unit is None:
         return _read_name(name, None)
-    return replace(_read_name(name, unit), key=metric_named(name).key)
+    by_name = metric_named(name)
+    return replace(_read_name(name, unit), key=by_name.key, without_cutoff=by_name.without_cutoff)
 
 
 def _read_name(name: str, stated_unit: str | None) -> Metric:
@@ -130,7 +134,7 @@ def _read_name(name: str, stated_unit: str | None) -> Metric:
     if family and family is not named_family:
         subject += family.name
     cutoff = "k" if parts.has_open_cutoff else str(parts.cutoff or "")
-    key = "".join((*qualifiers, subject, cutoff, *statistics, parts.per))
+    stem = "".join((*qualifiers, *statistics, subject, parts.per)) if family else spelling_key(name)
     return Metric(
         name=name,
         family=family.name if family else None,
@@ -139,7 +143,8 @@ def _read_name(name: str, stated_unit: str | None) -> Metric:
         unit=unit,
         higher_is_better=_direction(family, statistic, qualifiers, phrases),
         evaluator=_evaluator(name, family, parts),
-        key=key if family else spelling_key(name),
+        key=stem + cutoff if family else stem,
+        without_cutoff=stem if family else stem.rstrip(string.digits),
         qualifiers=qualifiers,
         has_open_cutoff=parts.has_open_cutoff and family is not None,
         spelled_unit=parts.spelled_unit,
@@ -169,11 +174,13 @@ def _head_of(phrases: Sequence[str], parts: NameParts) -> str | None:
     """The phrase that names the metric. As in English it is the last: a `recall_latency` is a latency."""
     has_cutoff = parts.cutoff is not None or parts.has_open_cutoff
     is_in_bytes = units.dimension(parts.unit) == "size"
+    is_a_resource = is_in_bytes or len(phrases) == 1 or not table.RESOURCE_WORDS.isdisjoint(phrases)
     known = []
     for phrase in phrases:
         lacks_cutoff = phrase in table.NEEDS_A_CUTOFF and not has_cutoff
         lacks_unit = phrase in table.NEEDS_A_UNIT and not is_in_bytes
-        if phrase in _TERMS and not lacks_cutoff and not lacks_unit:
+        may_name_a_system = phrase in table.ALSO_NAME_SYSTEMS and not is_a_resource
+        if phrase in _TERMS and not (lacks_cutoff or lacks_unit or may_name_a_system):
             known.append(phrase)
     if known == ["top"] and parts.has_open_cutoff:
         # `top_k` is a setting.

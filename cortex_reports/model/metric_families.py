@@ -42,7 +42,7 @@ FAMILIES = (
     Family("evidence recall", "relevant items found", True, "", scores_rankings=True),
     Family(
         "abstention",
-        None,
+        "right answers",
         True,
         "abstention correct, abstention correctness, abstention accuracy, no answer behaviour, "
         "no answer behavior, no answer correct",
@@ -95,6 +95,9 @@ NEEDS_A_CUTOFF = frozenset({"r", "p", "top", "hit", "hits", "success", "pass", "
 """Alone, these are a correlation, a p-value, a setting or a count."""
 NEEDS_A_UNIT = frozenset({"size"})
 """A `batch_size` is not in bytes."""
+ALSO_NAME_SYSTEMS = frozenset({"memory", "mem"})
+RESOURCE_WORDS = frozenset({"peak", "max", "usage", "used", "footprint", "gpu"})
+"""`peak_memory` is a resource, and `with_memory` is a system."""
 
 STATISTICS = {
     "mean": "mean, avg, average",

@@ -18,10 +18,9 @@ _WORD = re.compile(
     """,
     re.VERBOSE,
 )
-_TAKE_A_CUTOFF = frozenset({"recall", "r", "p", "precision", "hit", "hits", "success", "ndcg", "mrr", "map", "top"})
+_RECALLS = frozenset({"recall", "hit", "hits", "hitrate", "success"})
+_TAKE_A_CUTOFF = _RECALLS | {"r", "p", "precision", "ndcg", "mrr", "map", "top"}
 _BEFORE_A_CUTOFF = frozenset({"@", "at", "cut"})
-_BETWEEN = frozenset({"any", "all", "rate"})
-"""Words that may stand between a metric and its cutoff: `recall_any_5`."""
 _CURRENCIES = {"usd": "USD", "$": "USD", "eur": "EUR"}
 _RATES = {"qps": "queries/s", "rps": "requests/s", "fps": "frames/s"}
 _UNCLEAR_UNITS = frozenset({"min", "ratio", "rate", "h", "b", "us"})
@@ -78,8 +77,9 @@ def _take_cutoff(words: list[str]) -> tuple[list[str], str]:
         before, after = words[:index], words[index + 1 :]
         if before[-1] in _BEFORE_A_CUTOFF:
             return before[:-1] + after, word
-        named = [other for other in before if other not in _BETWEEN]
-        if named and named[-1] in _TAKE_A_CUTOFF:
+        # Other words may stand between a recall and a cutoff that ends its name: `recall_any_5`.
+        ends_a_recall = not after and not _RECALLS.isdisjoint(before)
+        if before[-1] in _TAKE_A_CUTOFF or ends_a_recall:
             return before + after, word
     return words, ""
 

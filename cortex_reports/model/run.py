@@ -70,6 +70,13 @@ class Measurement(NamedTuple):
     """Whether its meaning was inferred from plain data. What is guessed raises no error."""
     item_pointers: Sequence[Pointer] = ()
     """Where the values stand that a guessed mean was taken over."""
+    implied: tuple[str, ...] = ()
+    """Which of `unit` and `higher_is_better` follow from its name, the file having left them out."""
+
+    @property
+    def address(self) -> tuple[str, str, str | None]:
+        """What tells it from the other measurements of its run."""
+        return self.metric, self.slice, self.system
 
     @property
     def measures(self) -> Metric:
@@ -149,6 +156,8 @@ class Run:
     """What to call its results where it names no benchmark. Without one, the format's name serves."""
     guessed: tuple[str, ...] = ()
     """The identity fields, and `evaluator`, that were inferred from plain data. Comparisons take them as unknown."""
+    format_family: str | None = None
+    """Shared by the formats that one tool writes, whose runs may be set against each other."""
 
     @property
     def disowned(self) -> bool:

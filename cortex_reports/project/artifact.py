@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cortex_reports.evidence.audit import audit
-from cortex_reports.evidence.comparison import same_value
+from cortex_reports.evidence.differences import same_value
 from cortex_reports.files.source import Source, is_meant_as_data, parse_source, read_source
 from cortex_reports.files.text import decode
 from cortex_reports.model.corpus import Corpus

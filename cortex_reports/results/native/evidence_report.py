@@ -43,6 +43,7 @@ def read_report(report: EvidenceReport, at: Pointer = (), adapted: bool = False)
     costs = dict(_costs(report, at, adapted))
     run = Run(
         format="retrieval-evidence-report/v1",
+        format_family="retrieval",
         evaluator=next(kind for kind in _EVALUATORS if kind in kinds),
         identity=_identity(report, subject),
         measurements=(*scores, *(cost._replace(tolerance_key=key) for key, cost in costs.items())),

@@ -8,7 +8,7 @@ from cortex_reports.files.source import Source
 from cortex_reports.formats.base import FileModel
 from cortex_reports.formats.protocols import GateProtocolFile, IndependentRun, ReproProtocol
 from cortex_reports.model.findings import Problem
-from cortex_reports.model.protocols import EXACT_FILTER, ZERO_LEAKAGE, Gate, GateProtocol, Tolerances
+from cortex_reports.model.protocols import EXACT_FILTER, ZERO_LEAKAGE, Gate, GateProtocol, TolerancePlace, Tolerances
 from cortex_reports.model.run import name_key
 from cortex_reports.model.timestamps import instant
 from cortex_reports.results.native.evidence_report import described, read_report
@@ -88,7 +88,16 @@ def read_tolerances(source: Source) -> FileReading:
     file = validated(ReproProtocol, source.data)
     tolerances = file.tolerances or []
     problems = repeats((tolerance.metric_key for tolerance in tolerances), ("tolerances",), "metric_key")
-    return FileReading(Tolerances({t.metric_key: t.max_range for t in tolerances}, _terms(file)), tuple(problems))
+    max_ranges = {tolerance.metric_key: tolerance.max_range for tolerance in tolerances}
+    places = tuple(_place_of(tolerance.metric_key, index) for index, tolerance in enumerate(tolerances))
+    return FileReading(Tolerances(max_ranges, _terms(file), places=places), tuple(problems))
+
+
+def _place_of(key: str, index: int) -> TolerancePlace:
+    """A key begins with a profile and its version, as `bm25@1/` does, or with `resources/`."""
+    part = key.partition("/")[0]
+    can_exist = "@" in part or part == "resources"
+    return TolerancePlace(key, ("tolerances", index, "metric_key"), f"{part}/" if can_exist else None)
 
 
 def read_independent_run(source: Source) -> FileReading:
