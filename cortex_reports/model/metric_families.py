@@ -28,7 +28,7 @@ FAMILIES = (
         True,
         "acc, llm score, grade, autoeval label",
         "exact match, em, judge score, correctness, correct rate, pass rate, solve rate, resolve rate, "
-        "success rate, pass, maj",
+        "success rate, pass, maj, mc1, mc2",
     ),
     Family("recall", "relevant items found", True, "r", scores_rankings=True),
     Family("hit rate", "relevant items found", True, "hit, hits, success", "", "retrieval", scores_rankings=True),
@@ -111,8 +111,9 @@ STATISTICS = {
     "iqr": "iqr, interquartile range",
     "change": "delta, diff, change, gain, reduction, improvement, saved, savings",
     "count": "count, n, num",
+    "threshold": "threshold, limit, budget",
 }
-NOT_LEVELS = frozenset({"stddev", "stderr", "variance", "iqr", "change", "count"})
+NOT_LEVELS = frozenset({"stddev", "stderr", "variance", "iqr", "change", "count", "threshold"})
 """Statistics that say something about a metric, and are no value of it."""
 
 FILLERS = frozenset({"score", "none"})

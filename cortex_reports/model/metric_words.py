@@ -21,6 +21,8 @@ _WORD = re.compile(
 _RECALLS = frozenset({"recall", "hit", "hits", "hitrate", "success"})
 _TAKE_A_CUTOFF = _RECALLS | {"r", "p", "precision", "ndcg", "mrr", "map", "top"}
 _BEFORE_A_CUTOFF = frozenset({"@", "at", "cut"})
+_BITS_PER_BYTE = ["bits", "per", "byte"]
+"""The name of a loss, and no size."""
 _CURRENCIES = {"usd": "USD", "$": "USD", "eur": "EUR"}
 _RATES = {"qps": "queries/s", "rps": "requests/s", "fps": "frames/s"}
 _UNCLEAR_UNITS = frozenset({"min", "ratio", "rate", "h", "b", "us"})
@@ -46,7 +48,7 @@ def parts_of(name: str) -> NameParts:
     words, divisor = _take_divisor(words)
     is_per_second = len(divisor) == 1 and units.canonical(divisor[0]) == "s"
     is_doubtful = words[-1:] == ["us"]
-    words, unit = _take_unit(words)
+    words, unit = _take_unit(words, is_divided=bool(divisor))
     if is_per_second:
         unit = _rate_unit(words, unit)
     return NameParts(
@@ -86,8 +88,8 @@ def _take_cutoff(words: list[str]) -> tuple[list[str], str]:
 
 def _take_divisor(words: list[str]) -> tuple[list[str], list[str]]:
     """The words before `per` or a slash, and those after it."""
-    if words[:3] == ["bits", "per", "byte"]:
-        return words, []
+    if words[:3] == _BITS_PER_BYTE:
+        return words[:3], words[3:]
     for index in range(1, len(words) - 1):
         # A slash may also be a step in a path, as in `eval/loss`.
         is_fraction_bar = words[index] == "/" and words[index + 1] in ("s", "sec", "second", "op")
@@ -103,9 +105,11 @@ def _is_counted_per_second(word: str) -> bool:
     return word in ("ops", "req", "tok") or units.dimension(units.canonical(word)) == "size"
 
 
-def _take_unit(words: list[str]) -> tuple[list[str], str | None]:
-    if not words:
+def _take_unit(words: list[str], is_divided: bool) -> tuple[list[str], str | None]:
+    if not words or words == _BITS_PER_BYTE:
         return words, None
+    if words == ["b"] and is_divided:
+        return [], "B"
     *rest, last = words
     if last in _RATES:
         return words, _RATES[last]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from cortex_reports.model.metric import Metric, metric_named
 from cortex_reports.model.metric_families import Evaluator as Evaluator
@@ -183,6 +183,10 @@ class Run:
             system=name,
             measurements=tuple(measurement._replace(system=None) for measurement in own),
         )
+
+    def with_fields(self, **changes: Any) -> "Run":
+        """A copy with some fields changed."""
+        return replace(self, **changes)
 
     def system_of(self, measurement: Measurement | None) -> str | None:
         if measurement and measurement.system:
