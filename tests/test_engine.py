@@ -1,3 +1,4 @@
+import math
 import os
 from datetime import UTC, datetime
 
@@ -5,10 +6,11 @@ import pytest
 import pytrec_eval
 from hypothesis import given
 from hypothesis import strategies as st
+from rank_bm25 import BM25Okapi
 
 from cortex_reports.engine.model import Document, Filters, Query
 from cortex_reports.engine.pipeline import Engine, parse_stages
-from cortex_reports.engine.postings import NonNegativeBM25, Postings
+from cortex_reports.engine.postings import Postings
 from cortex_reports.stats import scoring
 
 EVERY_STAGE = ["router", "bm25", "dense", "rrf", "dense", "score-fusion", "neighbours", "session", "speaker"]
@@ -28,7 +30,11 @@ def day(number):
 
 @given(st.lists(word_lists, min_size=1, max_size=20).filter(any), word_lists)
 def test_postings_score_as_the_library_does(corpus, query):
-    assert Postings(corpus).scores(query) == pytest.approx(NonNegativeBM25(corpus, k1=1.2).get_scores(query))
+    library = BM25Okapi(corpus, k1=1.2)
+    for term in library.idf:
+        holders = sum(term in document for document in corpus)
+        library.idf[term] = math.log((len(corpus) + 1) / (holders + 0.5))
+    assert Postings(corpus).scores(query) == pytest.approx(library.get_scores(query))
 
 
 @pytest.mark.parametrize("stages", [["bm25"], [*EVERY_STAGE, "confidence"]])

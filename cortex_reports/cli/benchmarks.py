@@ -47,9 +47,9 @@ def run(
     except FindingError as error:
         say(one_line(f"error[{error.rule}] {error.message}"), err=True)
         sys.exit(1)
-    for line in (*report["limitations"], *report.get("gate", {}).get("failures", ())):
+    for line in (*report.limitations, *report.gate_failures):
         say(one_line(line))
-    sys.exit(1 if _describe(out) or report.get("gate", {}).get("failures") else 0)
+    sys.exit(1 if _describe(out) or report.gate_failures else 0)
 
 
 def _describe(out: Path) -> bool:

@@ -7,6 +7,7 @@ from functools import cache, partial
 from typing import Literal, TypeAlias
 
 import numpy as np
+from pydantic import BaseModel
 
 from cortex_reports.engine.http import ollama_endpoint, request_json
 from cortex_reports.engine.postings import Scores
@@ -36,11 +37,14 @@ class EmbeddingStage(Stage):
             return hashed_trigrams
         if self.embedder == "minilm":
             return _onnx(self.embeddings)
-        return partial(_in_batches, partial(_from_endpoint, self.embedder, self.embeddings, self.endpoint))
+        from_endpoint = _from_ollama if self.embedder == "ollama" else _from_openai
+        embed = partial(from_endpoint, self.embeddings, self.endpoint)
+        return partial(_in_batches, embed)
 
 
 def cosines(vectors: Scores, lengths: Scores, query: Scores) -> Scores:
-    return np.asarray(vectors @ query / (lengths * np.linalg.norm(query)).clip(min=1e-12))
+    divisors = lengths * np.linalg.norm(query)
+    return np.asarray(vectors @ query / divisors.clip(min=1e-12))
 
 
 def hashed_trigrams(texts: Sequence[str]) -> Scores:
@@ -49,28 +53,39 @@ def hashed_trigrams(texts: Sequence[str]) -> Scores:
     The counts are whole numbers, so dot products are exact on any CPU and with any number of threads.
     """
     vectors = np.zeros((len(texts), _BUCKETS))
-    for row, text in enumerate(texts):
-        padded = [f" {word} " for word in words(text)]
-        hashes = np.array(
-            [zlib.crc32(w[i : i + 3].encode()) for w in padded for i in range(len(w) - 2)], dtype=np.int64
-        )
-        np.add.at(vectors[row], hashes % _BUCKETS, np.where(hashes >> 31, 1, -1))
+    for vector, text in zip(vectors, texts, strict=True):
+        hashes = np.array(_trigram_hashes(text), dtype=np.int64)
+        signs = np.where(hashes >> 31, 1, -1)
+        np.add.at(vector, hashes % _BUCKETS, signs)
     return vectors
+
+
+def _trigram_hashes(text: str) -> list[int]:
+    hashes = []
+    for word in words(text):
+        padded = f" {word} "
+        for start in range(len(word)):
+            trigram = padded[start : start + 3]
+            hashes.append(zlib.crc32(trigram.encode()))
+    return hashes
 
 
 def _in_batches(embed: Embedder, texts: Sequence[str]) -> Scores:
     """Texts of like length share a batch, so that little is padding."""
-    order = sorted(range(len(texts)), key=lambda index: len(texts[index]))
-    batches = [
-        embed([texts[index] for index in order[start : start + _BATCH]]) for start in range(0, len(order), _BATCH)
-    ]
-    if len({batch.shape[1] for batch in batches}) > 1:
+    order = np.argsort([len(text) for text in texts], kind="stable")
+    shortest_first = [texts[index] for index in order]
+    batches = []
+    for start in range(0, len(texts), _BATCH):
+        batches.append(embed(shortest_first[start : start + _BATCH]))
+    widths = {batch.shape[1] for batch in batches}
+    if len(widths) > 1:
         raise UsageError("the embedder returned vectors of different lengths")
     return np.concatenate(batches)[np.argsort(order)]
 
 
 @cache
 def _onnx(model: str) -> Embedder:
+    # These are an optional extra.
     try:
         import onnxruntime
         from huggingface_hub import hf_hub_download
@@ -95,38 +110,69 @@ def _onnx(model: str) -> Embedder:
         raise UsageError(f"the model {model} cannot be loaded: {str(error).strip()[:300]}") from None
 
     # From version 1 of tokenizers, only a compiled tokenizer encodes.
-    tokenizer = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
+    if hasattr(tokenizer, "compile"):
+        tokenizer = tokenizer.compile()
 
     def embed(texts: Sequence[str]) -> Scores:
         encoded = [tokenizer.encode(text) for text in texts]
         lengths = np.array([sum(encoding.attention_mask) for encoding in encoded])
-        mask = (np.arange(lengths.max()) < lengths[:, None]).astype(np.int64)
+        positions = np.arange(lengths.max())
+        mask = (positions < lengths[:, None]).astype(np.int64)
         ids = np.zeros_like(mask)
         for row, encoding, length in zip(ids, encoded, lengths, strict=True):
             row[:length] = encoding.ids[:length]
-        hidden = session.run(None, {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)})[0]
-        return np.asarray((hidden * mask[..., None]).sum(axis=1) / mask.sum(axis=1, keepdims=True), dtype=float)
+        inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
+        token_vectors = session.run(None, inputs)[0]
+        sums = (token_vectors * mask[..., None]).sum(axis=1)
+        return np.asarray(sums / mask.sum(axis=1, keepdims=True), dtype=float)
 
     return partial(_in_batches, embed)
 
 
-def _from_endpoint(kind: str, model: str, endpoint: str | None, texts: Sequence[str]) -> Scores:
+class _OllamaReply(BaseModel):
+    embeddings: list[list[float]]
+
+    def rows(self) -> list[list[float]]:
+        return self.embeddings
+
+
+class _OpenAiVector(BaseModel):
+    index: int
+    embedding: list[float]
+
+
+class _OpenAiReply(BaseModel):
+    data: list[_OpenAiVector]
+
+    def rows(self) -> list[list[float]]:
+        in_order = sorted(self.data, key=lambda vector: vector.index)
+        return [vector.embedding for vector in in_order]
+
+
+def _from_ollama(model: str, endpoint: str | None, texts: Sequence[str]) -> Scores:
+    base = endpoint or ollama_endpoint()
+    url = f"{base.rstrip('/')}/api/embed"
+    return _request_vectors(url, model, texts, _OllamaReply)
+
+
+def _from_openai(model: str, endpoint: str | None, texts: Sequence[str]) -> Scores:
+    base = endpoint or os.environ.get("OPENAI_BASE_URL") or "https://api.openai.com/v1"
+    url = f"{base.rstrip('/')}/embeddings"
+    return _request_vectors(url, model, texts, _OpenAiReply, key=os.environ.get("OPENAI_API_KEY"))
+
+
+def _request_vectors(
+    url: str, model: str, texts: Sequence[str], reply_model: type[_OllamaReply | _OpenAiReply], key: str | None = None
+) -> Scores:
     body = {"model": model, "input": [text or " " for text in texts]}
-    if kind == "ollama":
-        url, key = f"{(endpoint or ollama_endpoint()).rstrip('/')}/api/embed", None
-    else:
-        base = endpoint or os.environ.get("OPENAI_BASE_URL") or "https://api.openai.com/v1"
-        url, key = f"{base.rstrip('/')}/embeddings", os.environ.get("OPENAI_API_KEY")
     reply = request_json(url, body, timeout=120, key=key)[0]
+    fault = f"{url} did not return one vector for each of {len(texts)} texts"
     try:
-        rows = (
-            reply["embeddings"]
-            if kind == "ollama"
-            else [d["embedding"] for d in sorted(reply["data"], key=lambda d: d["index"])]
-        )
+        rows = reply_model.model_validate(reply).rows()
         vectors = np.array(rows, dtype=float)
-    except (KeyError, TypeError, ValueError):
-        vectors = np.zeros(0)
-    if vectors.ndim != 2 or len(vectors) != len(texts) or not vectors.size or not np.isfinite(vectors).all():
-        raise UsageError(f"{url} did not return one vector for each of {len(texts)} texts")
+    except ValueError:
+        raise UsageError(fault) from None
+    are_usable = vectors.size > 0 and np.isfinite(vectors).all()
+    if len(vectors) != len(texts) or not are_usable:
+        raise UsageError(fault)
     return vectors

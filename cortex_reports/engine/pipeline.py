@@ -1,14 +1,13 @@
 """The engine: a list of stages, applied in order to the documents that pass a query's filters."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import ValidationError
 
 from cortex_reports.engine.model import Document, Filters, Hit, Query
-from cortex_reports.engine.search import Collection, Search, Stage
+from cortex_reports.engine.search import Collection, Route, Search, Stage
 from cortex_reports.engine.stages.bm25 import Bm25
 from cortex_reports.engine.stages.communities import Communities
 from cortex_reports.engine.stages.confidence import ConfidenceGate
@@ -38,34 +37,52 @@ STAGES: dict[str, type[Stage]] = {
     "confidence": ConfidenceGate,
     "maxsim": MaxSim,
 }
+_ALL_PROJECTS = None
 
 
-def parse_stages(entries: Sequence[str | Mapping[str, Any]]) -> list[Stage]:
+def parse_stages(entries: Sequence[str | Mapping[str, object]]) -> list[Stage]:
     """Each entry is a stage's name, or a table with `stage` and its options. Raises ValueError."""
-    stages = [_parse_stage({"stage": entry} if isinstance(entry, str) else dict(entry)) for entry in entries]
-    for route in ("simple", "complex"):
-        signals = 0
-        for stage in (stage for stage in stages if stage.when in (None, route)):
-            if stage.role in ("modifier", "fusion") and not signals:
-                raise ValueError("must begin with a retriever: `bm25` or `dense`")
-            signals = 1 if stage.role == "fusion" else signals + (stage.role == "retriever")
-        if signals != 1:
-            raise ValueError("must end with one ranking: follow several retrievers with `rrf` or `score-fusion`")
-    if any(stage.when for stage in stages) and stages[0].role != "router":
+    stages = [_parse_stage(entry) for entry in entries]
+    _check_route(stages, "simple")
+    _check_route(stages, "complex")
+    is_routed = any(stage.when for stage in stages)
+    if is_routed and stages[0].role != "router":
         raise ValueError("uses `when`, so it must begin with `router`")
     return stages
 
 
-def _parse_stage(options: dict[str, Any]) -> Stage:
+def _check_route(stages: list[Stage], route: Route) -> None:
+    rankings = 0
+    for stage in stages:
+        if not stage.runs_on(route) or stage.role == "router":
+            continue
+        if stage.role == "retriever":
+            rankings += 1
+        elif rankings == 0:
+            raise ValueError("must begin with a retriever: `bm25` or `dense`")
+        elif stage.role == "fusion":
+            rankings = 1
+    if rankings != 1:
+        raise ValueError("must end with one ranking: follow several retrievers with `rrf` or `score-fusion`")
+
+
+def _parse_stage(entry: str | Mapping[str, object]) -> Stage:
+    if isinstance(entry, str):
+        entry = {"stage": entry}
+    options = dict(entry)
     name = str(options.pop("stage", ""))
     if name not in STAGES:
-        raise ValueError(f"has no stage `{name}`. {did_you_mean(name, STAGES) or 'Use ' + ', '.join(STAGES)}")
+        advice = did_you_mean(name, STAGES) or f"Use {', '.join(STAGES)}"
+        raise ValueError(f"has no stage `{name}`. {advice}")
+    kind = STAGES[name]
     try:
-        return STAGES[name](**options)
+        return kind.model_validate(options)
     except ValidationError as error:
         problem = error.errors()[0]
         key = str(problem["loc"][0])
-        advice = did_you_mean(key, STAGES[name].model_fields) if problem["type"] == "extra_forbidden" else ""
+        advice = ""
+        if problem["type"] == "extra_forbidden":
+            advice = did_you_mean(key, kind.model_fields)
         raise ValueError(f"has a bad `{key}` for `{name}`: {problem['msg']}. {advice}") from None
 
 
@@ -73,21 +90,26 @@ class _Partition:
     """One project's documents. Each has its own statistics, so that none can sway another's ranking."""
 
     def __init__(self, documents: Sequence[Document], stages: Sequence[Stage]) -> None:
+        self._documents = documents
         self._collection = Collection(documents)
-        self._steps = [(stage.when, stage.prepare(self._collection)) for stage in stages]
+        self._stages = stages
+        self._steps = [stage.prepare(self._collection) for stage in stages]
         self._masks: dict[Filters, NDArray[np.bool_] | None] = {}
 
     def search(self, query: Query) -> list[Hit]:
-        documents = self._collection.documents
-        if query.filters not in self._masks:
-            mask = np.array(list(map(query.filters.admits, documents)))
-            self._masks[query.filters] = None if mask.all() else mask
-        search = Search(query, terms(query.text), self._masks[query.filters])
-        for route, step in self._steps:
-            if route in (None, search.route):
+        search = Search(query, terms(query.text), self._allowed_by(query.filters))
+        for stage, step in zip(self._stages, self._steps, strict=True):
+            if stage.runs_on(search.route):
                 step(search)
         indices, scores = self._collection.best(search.take(), query.limit)
-        return [Hit(documents[index].id, score) for index, score in zip(indices.tolist(), scores.tolist(), strict=True)]
+        ranked = zip(indices.tolist(), scores.tolist(), strict=True)
+        return [Hit(self._documents[index].id, score) for index, score in ranked]
+
+    def _allowed_by(self, filters: Filters) -> NDArray[np.bool_] | None:
+        if filters not in self._masks:
+            mask = np.array([filters.admits(document) for document in self._documents])
+            self._masks[filters] = None if mask.all() else mask
+        return self._masks[filters]
 
 
 class Engine:
@@ -101,12 +123,17 @@ class Engine:
         for document in documents:
             by_project.setdefault(document.project, []).append(document)
         self._documents = documents
-        self._partitions = {project: _Partition(members, self._stages) for project, members in by_project.items()}
-        if len(by_project) == 1:
-            self._partitions[None] = next(iter(self._partitions.values()))
+        self._partitions = {}
+        for project, members in by_project.items():
+            partition = _Partition(members, self._stages)
+            self._partitions[project] = partition
+            if len(by_project) == 1:
+                self._partitions[_ALL_PROJECTS] = partition
 
     def search(self, query: Query) -> list[Hit]:
         project = query.filters.project
-        if project is None and None not in self._partitions and self._documents:
-            self._partitions[None] = _Partition(self._documents, self._stages)
-        return self._partitions[project].search(query) if project in self._partitions else []
+        if project not in self._partitions:
+            if project is not _ALL_PROJECTS or not self._documents:
+                return []
+            self._partitions[_ALL_PROJECTS] = _Partition(self._documents, self._stages)
+        return self._partitions[project].search(query)

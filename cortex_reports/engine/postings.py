@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,33 +13,35 @@ Scores: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.intp]
 
 
-class NonNegativeBM25(BM25Okapi):  # type: ignore[misc]
-    """With Lucene's IDF. Okapi's is negative for a term in most documents, which sinks the matches of a tiny corpus."""
+class PostingList(NamedTuple):
+    """The documents that hold a term, and what the term adds to the score of each."""
 
-    def _calc_idf(self, nd: dict[str, int]) -> None:
-        self.idf = {term: inverse_frequency(count, self.corpus_size) for term, count in nd.items()}
-
-
-def inverse_frequency(count: int, total: int) -> float:
-    return math.log(1 + (total - count + 0.5) / (count + 0.5))
+    documents: Indices
+    scores: Scores
 
 
 class Postings:
     def __init__(self, corpus: Sequence[list[str]], k1: float = 1.2, b: float = 0.75) -> None:
         self.size = len(corpus)
-        self.lists: dict[str, tuple[Indices, Scores]] = {}
+        self.lists: dict[str, PostingList] = {}
         # rank-bm25 divides by the number of documents, and by their mean length.
         if not any(corpus):
             return
-        statistics = NonNegativeBM25(corpus, k1=k1, b=b)
-        pairs: dict[str, list[int]] = defaultdict(list)
-        for index, frequencies in enumerate(statistics.doc_freqs):
-            for term, frequency in frequencies.items():
-                pairs[term] += (index, frequency)
-        saturation = k1 * (1 - b + b * np.array(statistics.doc_len) / statistics.avgdl)
-        for term, flat in pairs.items():
-            indices, counts = np.array(flat[::2], dtype=np.intp), np.array(flat[1::2], dtype=float)
-            self.lists[term] = indices, statistics.idf[term] * (counts * (k1 + 1) / (counts + saturation[indices]))
+        statistics = BM25Okapi(corpus)
+        holders: dict[str, list[int]] = defaultdict(list)
+        frequencies: dict[str, list[int]] = defaultdict(list)
+        for index, terms in enumerate(statistics.doc_freqs):
+            for term, frequency in terms.items():
+                holders[term].append(index)
+                frequencies[term].append(frequency)
+
+        lengths = np.array(statistics.doc_len)
+        saturation = k1 * (1 - b + b * lengths / statistics.avgdl)
+        for term, indices in holders.items():
+            documents = np.array(indices, dtype=np.intp)
+            counts = np.array(frequencies[term], dtype=float)
+            weights = counts * (k1 + 1) / (counts + saturation[documents])
+            self.lists[term] = PostingList(documents, self._idf_of(len(indices)) * weights)
 
     def scores(self, query: Sequence[str]) -> Scores:
         scores = np.zeros(self.size)
@@ -49,4 +51,11 @@ class Postings:
         return scores
 
     def idf(self, term: str) -> float:
-        return inverse_frequency(len(self.lists[term][0]) if term in self.lists else 0, self.size)
+        if term not in self.lists:
+            return self._idf_of(0)
+        return self._idf_of(len(self.lists[term].documents))
+
+    def _idf_of(self, holders: int) -> float:
+        """Lucene's. Okapi's is negative for a term in most documents, which sinks the matches of a tiny corpus."""
+        others = self.size - holders
+        return math.log(1 + (others + 0.5) / (holders + 0.5))

@@ -1,12 +1,10 @@
 """The built-in profiles. Their weights, the stages' defaults, were tuned on LOCOMO's development split."""
 
-from typing import Any
-
 DEFAULT_PROFILE = "dialogue"
 _CONTEXT = ["neighbours", "session", "speaker"]
-_MINILM = {"stage": "dense", "embedder": "minilm", "drop_speakers": True}
+_MINILM: dict[str, object] = {"stage": "dense", "embedder": "minilm", "drop_speakers": True}
 
-PROFILES: dict[str, list[str | dict[str, Any]]] = {
+PROFILES: dict[str, list[str | dict[str, object]]] = {
     "bm25": ["bm25"],
     "guarded": ["bm25", "confidence"],
     "hybrid": ["bm25", "dense", "rrf"],

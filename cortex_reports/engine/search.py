@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict
 
 from cortex_reports.engine.model import Document, Query
 from cortex_reports.engine.postings import Indices, Postings, Scores
-from cortex_reports.engine.terms import terms
+from cortex_reports.engine.terms import joined, terms
 
 Route = Literal["simple", "complex"]
 # Scores are compared at this precision, so that no CPU's last bit can change a ranking.
@@ -23,11 +23,12 @@ _SAMPLE_STEP = 64
 class Collection:
     def __init__(self, documents: Sequence[Document]) -> None:
         self.documents = documents
-        self._id_order = np.argsort(np.argsort([document.id for document in documents], kind="stable"))
+        ids = [document.id for document in documents]
+        self._id_order = np.argsort(np.argsort(ids, kind="stable"))
 
     @cached_property
     def terms(self) -> list[list[str]]:
-        return [terms(f"{document.title or ''} {document.text}") for document in self.documents]
+        return [terms(joined(document.title, document.text)) for document in self.documents]
 
     @cached_property
     def postings(self) -> Postings:
@@ -37,20 +38,27 @@ class Collection:
     def sessions(self) -> Indices:
         """Each document's session, as a number. One with no session is alone in its own."""
         numbers: dict[object, int] = {}
-        keys = ((d.project, d.session) if d.session is not None else d.id for d in self.documents)
-        return np.array([numbers.setdefault(key, len(numbers)) for key in keys], dtype=np.intp)
+        sessions = []
+        for document in self.documents:
+            key: object = (document.project, document.session)
+            if document.session is None:
+                key = document.id
+            sessions.append(numbers.setdefault(key, len(numbers)))
+        return np.array(sessions, dtype=np.intp)
 
     def best(self, scores: Scores, limit: int | None = None) -> tuple[Indices, Scores]:
         """The matches, best first, with ties broken by stable ID. A score of zero is no match."""
         floor = 0.0
         if limit and len(scores) > limit * _SAMPLE_STEP:
             # The k-th best of a sample is a lower bound of the k-th best of all, and far cheaper to find.
-            floor = float(np.sort(scores[::_SAMPLE_STEP])[-limit]) - 10.0**-_DECIMALS
+            sample = np.sort(scores[::_SAMPLE_STEP])
+            floor = float(sample[-limit]) - 10.0**-_DECIMALS
         matches = np.flatnonzero(scores > max(floor, 0.0))
         rounded = scores[matches].round(_DECIMALS)
         if limit and len(matches) > 4 * limit:
             keep = rounded >= np.partition(rounded, -limit)[-limit]
-            matches, rounded = matches[keep], rounded[keep]
+            matches = matches[keep]
+            rounded = rounded[keep]
         order = np.lexsort((self._id_order[matches], -rounded))[:limit]
         return matches[order], rounded[order]
 
@@ -67,13 +75,19 @@ class Search:
 
     def add(self, scores: Scores) -> None:
         """Filters apply to every signal, so a withheld record cannot lend its score to a neighbour."""
-        self.signals.append(scores if self.allowed is None else np.where(self.allowed, scores, 0.0))
+        if self.allowed is not None:
+            scores = np.where(self.allowed, scores, 0.0)
+        self.signals.append(scores)
 
     def spread(self, group_scores: Scores, membership: Indices) -> Scores:
         """Each document's share of its group's score. A group that holds a withheld record has none to give."""
         if self.allowed is not None:
             group_scores[membership[~self.allowed]] = 0
         return scaled_to_one(group_scores)[membership]
+
+    def blend(self, scores: Scores, weight: float) -> None:
+        """Adds scores of at most 1 to the last signal, which is first scaled to match."""
+        self.add(scaled_to_one(self.take()) + weight * scores)
 
     def take(self) -> Scores:
         return self.signals.pop()
@@ -90,6 +104,9 @@ class Stage(BaseModel):
 
     when: Route | None = None
     """Run only for the queries that the router sends this way."""
+
+    def runs_on(self, route: Route) -> bool:
+        return self.when in (None, route)
 
     @abstractmethod
     def prepare(self, collection: Collection) -> Step:

@@ -16,6 +16,11 @@ what when where which while who whom why will with would you your yours
 STOP_WORDS = frozenset(_STOP_WORDS.split())
 
 
+def joined(*fields: str | None) -> str:
+    """Those of a document's fields that it has, as one text."""
+    return " ".join(field for field in fields if field)
+
+
 def words(text: str) -> list[str]:
     return [word for word in _WORD.findall(text.lower()) if word not in STOP_WORDS]
 

@@ -1,10 +1,13 @@
 """Puts a data set's questions to a system, and measures what that costs."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
-from cortex_reports.engine.model import Hit
+from rich.console import Console
+from rich.progress import track
+
+from cortex_reports.engine.model import Hit, System
 from cortex_reports.harness.datasets.model import Dataset, Question
 from cortex_reports.harness.environment import peak_rss_bytes, size_in_memory
 from cortex_reports.harness.profile import Profile
@@ -22,18 +25,25 @@ class Answer(NamedTuple):
     """The text of the top five results: what answer metrics and the judge see."""
 
 
+class Costs(NamedTuple):
+    """None where it could not be measured."""
+
+    cpu_seconds: float | None
+    peak_rss_bytes: int | None
+    storage_bytes: int
+    index_bytes: int | None
+
+
 class Execution(NamedTuple):
     answers: list[Answer]
-    resources: dict[str, float | None]
-    """None where it could not be measured."""
+    costs: Costs
 
 
 def with_progress(items: Sequence[ItemT], description: str, shown: bool = True) -> Iterable[ItemT]:
-    from rich.console import Console
-    from rich.progress import track
-
     console = Console(stderr=True)
-    return track(items, description, console=console, transient=True) if shown and console.is_terminal else items
+    if shown and console.is_terminal:
+        return track(items, description, console=console, transient=True)
+    return items
 
 
 def execute(dataset: Dataset, profile: Profile, progress: bool = False) -> Execution:
@@ -44,28 +54,35 @@ def execute(dataset: Dataset, profile: Profile, progress: bool = False) -> Execu
         for documents in with_progress([dataset.documents], "Indexing", progress):
             system.index(documents)
         for question in with_progress(dataset.questions, "Searching", progress):
-            started = time.perf_counter()
-            hits = list(system.search(question.query))[: question.query.limit]
-            seconds = time.perf_counter() - started
-            _check_hits(profile, question, hits, texts)
-            answers.append(
-                Answer(question, hits, seconds, "\n".join(texts[hit.id] for hit in hits[:_PREDICTION_DEPTH]))
-            )
+            answers.append(_ask(system, profile, question, texts))
         cpu_seconds = time.process_time() - cpu_before
-        # A command runs in a process of its own, whose costs cannot be told from here.
-        is_local = not profile.settings.command
-        peak = peak_rss_bytes() if is_local else None
-        index = (
-            size_in_memory((system, dataset.documents)) - size_in_memory(dataset.documents) if profile.stages else None
-        )
-    storage = sum(len(text.encode(errors="replace")) for text in texts.values())
-    return Execution(
-        answers, {"cpu": cpu_seconds if is_local else None, "peak_rss": peak, "storage": storage, "index": index}
-    )
+        return Execution(answers, _costs(system, profile, dataset, cpu_seconds))
 
 
-def _check_hits(profile: Profile, question: Question, hits: list[Hit], known: dict[str, str]) -> None:
+def _ask(system: System, profile: Profile, question: Question, texts: Mapping[str, str]) -> Answer:
+    query = question.query
+    started = time.perf_counter()
+    hits = list(system.search(query))[: query.limit]
+    seconds = time.perf_counter() - started
+
     ids = [hit.id for hit in hits]
-    for found in (found for found in ids if found not in known or ids.count(found) > 1):
-        fault = "twice" if found in known else "which is not the ID of a document"
+    for found in ids:
+        if found in texts and ids.count(found) == 1:
+            continue
+        fault = "twice" if found in texts else "which is not the ID of a document"
         raise UsageError(f"for {question.id}, the profile `{profile.name}` returned {found!r} {fault}")
+    top_texts = [texts[found] for found in ids[:_PREDICTION_DEPTH]]
+    return Answer(question, hits, seconds, "\n".join(top_texts))
+
+
+def _costs(system: System, profile: Profile, dataset: Dataset, cpu_seconds: float) -> Costs:
+    documents = dataset.documents
+    storage = sum(len(document.text.encode(errors="replace")) for document in documents)
+    if profile.settings.command:
+        # It runs in a process of its own, whose costs cannot be told from here.
+        return Costs(None, None, storage, None)
+    peak = peak_rss_bytes()
+    if not profile.stages:
+        return Costs(cpu_seconds, peak, storage, None)
+    index = size_in_memory((system, documents)) - size_in_memory(documents)
+    return Costs(cpu_seconds, peak, storage, index)

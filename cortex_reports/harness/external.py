@@ -9,25 +9,36 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
+from datetime import datetime
 from importlib import import_module
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 from cortex_reports.engine.model import Document, Hit, Query
 from cortex_reports.model.errors import UsageError
 
 
-def _hits(name: str, returned: Any) -> list[Hit]:
-    try:
-        pairs = [(hit["id"], hit["score"]) if isinstance(hit, dict) else hit for hit in returned]
-        hits = [Hit(record_id, float(score)) for record_id, score in pairs]
-    except (KeyError, TypeError, ValueError, OverflowError):
-        raise UsageError(
-            f"{name} returned {returned!r:.200}; expected a list of hits, each an ID and a score"
-        ) from None
-    if not all(isinstance(hit.id, str) and math.isfinite(hit.score) for hit in hits):
-        raise UsageError(f"{name} returned a hit whose ID is not text or whose score is not finite")
+def _hits(name: str, returned: object) -> list[Hit]:
+    if not isinstance(returned, list):
+        raise _not_hits(name, returned)
+    hits = []
+    for item in returned:
+        try:
+            if isinstance(item, dict):
+                hit = Hit(item["id"], float(item["score"]))
+            else:
+                record_id, score = item
+                hit = Hit(record_id, float(score))
+        except (KeyError, TypeError, ValueError, OverflowError):
+            raise _not_hits(name, returned) from None
+        if not isinstance(hit.id, str) or not math.isfinite(hit.score):
+            raise UsageError(f"{name} returned a hit whose ID is not text or whose score is not finite")
+        hits.append(hit)
     return hits
+
+
+def _not_hits(name: str, returned: object) -> UsageError:
+    return UsageError(f"{name} returned {returned!r:.200}; expected a list of hits, each an ID and a score")
 
 
 class PythonSystem:
@@ -61,7 +72,8 @@ class CommandSystem:
     """Sends one request a line, and waits for one reply a line."""
 
     def __init__(self, command: Sequence[str], root: Path, timeout: float) -> None:
-        self._name, self._timeout = f"`{' '.join(command)}`", timeout
+        self._name = f"`{' '.join(command)}`"
+        self._timeout = timeout
         try:
             self._process = subprocess.Popen(command, cwd=root, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         except OSError as error:
@@ -69,7 +81,8 @@ class CommandSystem:
         self._requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._replies: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         # A thread does the blocking reads and writes, so that a command that hangs can be timed out.
-        threading.Thread(target=self._relay, args=(self._process.stdin, self._process.stdout), daemon=True).start()
+        pipes = (self._process.stdin, self._process.stdout)
+        threading.Thread(target=self._relay, args=pipes, daemon=True).start()
 
     def _relay(self, stdin: IO[bytes], stdout: IO[bytes]) -> None:
         with suppress(OSError), stdout, stdin:
@@ -79,26 +92,34 @@ class CommandSystem:
                 self._replies.put(stdout.readline())
         self._replies.put(b"")
 
-    def _ask(self, request: dict[str, Any]) -> dict[str, Any]:
-        self._requests.put(json.dumps(request, default=lambda time: time.isoformat()).encode() + b"\n")
+    def _ask(self, request: dict[str, object]) -> dict[str, object]:
+        text = json.dumps(request, default=datetime.isoformat)
+        self._requests.put(f"{text}\n".encode())
+        line = self._next_line()
         try:
-            line = self._replies.get(timeout=self._timeout)
             reply = json.loads(line)
-        except queue.Empty:
-            raise UsageError(f"{self._name} did not answer within {self._timeout:g} s") from None
-        except ValueError:
-            raise UsageError(
-                f"{self._name} " + (f"wrote {line[:200]!r}, which is not JSON" if line else "ended early")
-            ) from None
+        except (ValueError, RecursionError):
+            raise UsageError(f"{self._name} wrote {line[:200]!r}, which is not JSON") from None
         if not isinstance(reply, dict) or reply.get("error"):
             raise UsageError(f"{self._name} answered {reply!r:.200}")
         return reply
 
+    def _next_line(self) -> bytes:
+        try:
+            line = self._replies.get(timeout=self._timeout)
+        except queue.Empty:
+            raise UsageError(f"{self._name} did not answer within {self._timeout:g} s") from None
+        if not line:
+            raise UsageError(f"{self._name} ended early")
+        return line
+
     def index(self, documents: Sequence[Document]) -> None:
-        self._ask({"op": "index", "documents": list(map(asdict, documents))})
+        records = [asdict(document) for document in documents]
+        self._ask({"op": "index", "documents": records})
 
     def search(self, query: Query) -> list[Hit]:
-        return _hits(self._name, self._ask({"op": "search", **asdict(query)}).get("hits"))
+        reply = self._ask({"op": "search", **asdict(query)})
+        return _hits(self._name, reply.get("hits"))
 
     def close(self) -> None:
         self._requests.put(b"")

@@ -4,110 +4,153 @@ import multiprocessing
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from cortex_reports.files.source import jsonpath_of, read_source, walk
-from cortex_reports.harness.datasets.loading import load_dataset, select
+from cortex_reports.formats.evidence_report import EvidenceReport
+from cortex_reports.harness.datasets.loading import load_dataset
 from cortex_reports.harness.datasets.model import Dataset
+from cortex_reports.harness.datasets.selection import select
 from cortex_reports.harness.environment import Checkout, sample_checkout
 from cortex_reports.harness.execution import execute
 from cortex_reports.harness.profile import Profile, find_profile
-from cortex_reports.harness.report import Report, evidence_report
-from cortex_reports.harness.writing import write_report
+from cortex_reports.harness.report import evidence_report
+from cortex_reports.harness.writing import JsonObject, as_json, refusing_invalid_reports, write_report
 from cortex_reports.model.errors import UnreadableError, UsageError
+from cortex_reports.model.run import Pointer
 from cortex_reports.project.config import ConfigFile
 
 _RUNS = (1, 2)
-_VARIABLE = {"run_id", "report_id", "build", "hardware", "resources", "latency", "throughput", "intervals"}
+_VARIABLE_KEYS = {"run_id", "report_id", "build", "hardware", "resources", "latency", "throughput", "intervals"}
+_MISSING = "it is missing or unreadable"
+_UNLIKE_TWIN = "its twin has another commit or machine, so it would repeat nothing"
 
 
 class Fixture(NamedTuple):
+    """A profile on a data set, and the files of its two runs."""
+
     dataset: Dataset
     profile: Profile
     files: tuple[Path, ...]
 
 
-class Status(NamedTuple):
+class FixtureStatus(NamedTuple):
     file: Path
     drift: str | None
     """Why the file is, or had to be, written again."""
 
 
-def configured_fixtures(file: ConfigFile) -> list[Fixture]:
-    if not file.config.fixtures:
+def check_fixtures(config_file: ConfigFile) -> list[FixtureStatus]:
+    fixtures = _configured_fixtures(config_file)
+    reports = _run_all(fixtures, Checkout("unused", ()))
+    statuses = []
+    for fixture, report in zip(fixtures, reports, strict=True):
+        fresh = as_json(report)
+        for file in fixture.files:
+            statuses.append(FixtureStatus(file, _drift(_stored(file), fresh)))
+    return statuses
+
+
+def regenerate_fixtures(config_file: ConfigFile) -> list[FixtureStatus]:
+    fixtures = _configured_fixtures(config_file)
+    files = [file for fixture in fixtures for file in fixture.files]
+    checkout = sample_checkout(config_file.root, files)
+    # Each run has a process of its own, so the two share no state.
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as pool:
+        firsts = pool.submit(_run_all, fixtures, checkout).result()
+        seconds = pool.submit(_run_all, fixtures, checkout).result()
+
+    # Every pair is compared before any file is written.
+    statuses = []
+    reports = []
+    for fixture, first, second in zip(fixtures, firsts, seconds, strict=True):
+        statuses += _statuses(fixture, [as_json(first), as_json(second)])
+        reports += [first, second]
+    for status, report in zip(statuses, reports, strict=True):
+        if status.drift:
+            write_report(status.file, report)
+    return statuses
+
+
+def _configured_fixtures(config_file: ConfigFile) -> list[Fixture]:
+    entries = config_file.config.fixtures
+    if not entries:
         raise UsageError("no fixture is configured: add a [[fixtures]] table with `dataset` and `profiles`")
     fixtures = []
-    for entry in file.config.fixtures:
-        dataset = select(load_dataset(file.root / entry.dataset), entry.split, None, judged=False)
+    for entry in entries:
+        whole = load_dataset(config_file.root / entry.dataset)
+        dataset = select(whole, entry.split, limit=None, judged=False)
+        folder = config_file.root / entry.out
         for name in entry.profiles:
-            files = tuple(file.root / entry.out / f"{name}-run-{number}.json" for number in _RUNS)
-            fixtures.append(Fixture(dataset, find_profile(file, name), files))
-    if len({fixture.files for fixture in fixtures}) < len(fixtures):
-        raise file.error(("fixtures",), "would write one file twice: give each table its own `out`")
+            files = tuple(folder / f"{name}-run-{number}.json" for number in _RUNS)
+            fixtures.append(Fixture(dataset, find_profile(config_file, name), files))
+    distinct_files = {fixture.files for fixture in fixtures}
+    if len(distinct_files) < len(fixtures):
+        raise config_file.error(("fixtures",), "would write one file twice: give each table its own `out`")
     return fixtures
 
 
-def _run_all(fixtures: Sequence[Fixture], checkout: Checkout) -> list[Report]:
-    return [evidence_report(f.dataset, f.profile, execute(f.dataset, f.profile), checkout, "all") for f in fixtures]
+def _run_all(fixtures: Sequence[Fixture], checkout: Checkout) -> list[EvidenceReport]:
+    reports = []
+    for dataset, profile, _ in fixtures:
+        execution = execute(dataset, profile)
+        with refusing_invalid_reports():
+            reports.append(evidence_report(dataset, profile, execution, checkout, subset="all"))
+    return reports
 
 
-def _stored(file: Path) -> Any:
+def _statuses(fixture: Fixture, fresh_pair: list[JsonObject]) -> list[FixtureStatus]:
+    disagreement = _drift(*fresh_pair)
+    if disagreement:
+        raise UsageError(f"two runs of `{fixture.profile.name}` disagree, so nothing was written: {disagreement}")
+
+    statuses = []
+    kept = []
+    for file, fresh in zip(fixture.files, fresh_pair, strict=True):
+        stored = _stored(file)
+        drift = _drift(stored, fresh)
+        if stored and not drift and _is_dirty(stored):
+            drift = "it was recorded as dirty"
+        statuses.append(FixtureStatus(file, drift))
+        kept.append(stored if stored and not drift else fresh)
+    if _have_one_origin(*kept):
+        return statuses
+    return [FixtureStatus(file, drift or _UNLIKE_TWIN) for file, drift in statuses]
+
+
+def _stored(file: Path) -> JsonObject | None:
+    """As JSON, not as a model: a report that was damaged by hand should be told by the field that changed."""
     try:
         data = read_source(file).data
     except UnreadableError:
         return None
-    return data if isinstance(data, dict) and isinstance(data.get("build"), dict) else None
+    if isinstance(data, dict) and isinstance(data.get("build"), dict):
+        return data
+    return None
 
 
-def _drift(stored: Report | None, fresh: Report) -> str | None:
-    """The first deterministic field that differs."""
+def _is_dirty(report: JsonObject) -> bool:
+    build = report["build"]
+    return isinstance(build, dict) and bool(build.get("dirty"))
+
+
+def _have_one_origin(first: JsonObject, second: JsonObject) -> bool:
+    return all(first.get(key) == second.get(key) for key in ("build", "hardware"))
+
+
+def _drift(stored: JsonObject | None, fresh: JsonObject) -> str | None:
+    """Names a deterministic field that differs: a ranked ID if one does, since the scores follow from those."""
     if stored is None:
-        return "it is missing or unreadable"
-    old, new = ({p: v for p, v in walk(report) if _VARIABLE.isdisjoint(p)} for report in (stored, fresh))
-    changed = [pointer for pointer in (*new, *old) if old.get(pointer) != new.get(pointer)]
+        return _MISSING
+    old = _deterministic_fields(stored)
+    new = _deterministic_fields(fresh)
+    changed = [pointer for pointer in new | old if old.get(pointer) != new.get(pointer)]
     if not changed:
         return None
-    pointer = next((pointer for pointer in changed if pointer[-1] == "stable_id"), changed[0])
+    changed_ids = [pointer for pointer in changed if pointer[-1] == "stable_id"]
+    pointer = (changed_ids or changed)[0]
     return f"`{jsonpath_of(pointer)}` was {old.get(pointer)!r}, and is now {new.get(pointer)!r}"
 
 
-def check_fixtures(file: ConfigFile) -> list[Status]:
-    fixtures = configured_fixtures(file)
-    reports = _run_all(fixtures, Checkout("unused", ()))
-    return [
-        Status(path, _drift(_stored(path), report))
-        for f, report in zip(fixtures, reports, strict=True)
-        for path in f.files
-    ]
-
-
-def regenerate_fixtures(file: ConfigFile) -> list[Status]:
-    fixtures = configured_fixtures(file)
-    checkout = sample_checkout(file.root, (path for fixture in fixtures for path in fixture.files))
-    # Each run has a process of its own, so the two share no state.
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as pool:
-        rounds = [pool.submit(_run_all, fixtures, checkout).result() for _ in _RUNS]
-    plans = [
-        (fixture, reports, _reasons(fixture, reports)) for fixture, *reports in zip(fixtures, *rounds, strict=True)
-    ]
-    statuses = []
-    for fixture, reports, reasons in plans:
-        for path, report, reason in zip(fixture.files, reports, reasons, strict=True):
-            if reason:
-                write_report(path, report)
-            statuses.append(Status(path, reason))
-    return statuses
-
-
-def _reasons(fixture: Fixture, reports: list[Report]) -> list[str | None]:
-    if disagreement := _drift(*reports):
-        raise UsageError(f"two runs of `{fixture.profile.name}` disagree, so nothing was written: {disagreement}")
-    stored = list(map(_stored, fixture.files))
-    reasons = [
-        _drift(old, new) or ("it was recorded as dirty" if old["build"].get("dirty") else None)
-        for old, new in zip(stored, reports, strict=True)
-    ]
-    kept = [new if reason else old for old, new, reason in zip(stored, reports, reasons, strict=True)]
-    if any(kept[0].get(key) != kept[1].get(key) for key in ("build", "hardware")):
-        return [reason or "its twin has another commit or machine, so it would repeat nothing" for reason in reasons]
-    return reasons
+def _deterministic_fields(report: JsonObject) -> dict[Pointer, object]:
+    return {pointer: value for pointer, value in walk(report) if _VARIABLE_KEYS.isdisjoint(pointer)}

@@ -1,94 +1,118 @@
 """A judged run, written as eval-comparison/v1."""
 
 import hashlib
-from collections.abc import Mapping
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from cortex_reports.evidence.comparison import compare_identities
+from cortex_reports.formats.base import Model
+from cortex_reports.formats.eval_comparison import (
+    Embedding,
+    EvalComparison,
+    GateOutcome,
+    JudgeSettings,
+    Provenance,
+    Score,
+    Task,
+)
 from cortex_reports.harness.datasets.model import Dataset
 from cortex_reports.harness.environment import Checkout
 from cortex_reports.harness.execution import execute, with_progress
-from cortex_reports.harness.judge import OPTIONS, PROTOCOL, Judge
+from cortex_reports.harness.judge import PROTOCOL, SEED, TEMPERATURE, Judge
 from cortex_reports.harness.profile import Profile
-from cortex_reports.harness.report import Report, limitations
+from cortex_reports.harness.report import limitations
 from cortex_reports.model.decimals import thousandths
 from cortex_reports.model.errors import FindingError, UsageError
-from cortex_reports.model.run import OVERALL, Run, known
+from cortex_reports.model.run import OVERALL, Identity, Run, known
 from cortex_reports.project.artifact import Artifact
 from cortex_reports.results.known_benchmarks import slice_renames
 
-_METRIC = "fixed_judge_accuracy"
+_NOT_RELEVANCE = "A judge's verdict on the top five results is not retrieval relevance."
 
 
-class Chain(NamedTuple):
-    baseline: Artifact | None = None
-    min_delta: float = 0.0
+class BaselineFile(Model):
+    path: str
+    sha256: str
 
 
-def judged_report(dataset: Dataset, profile: Profile, checkout: Checkout, subset: str, chain: Chain) -> Report:
-    judge, benchmark = Judge(), dataset.benchmark or dataset.version
-    identity = known(
-        benchmark=benchmark, n=len(dataset.questions), judge=judge.model, subset=subset, corpus=dataset.version
+class ChainedProvenance(Provenance):
+    baseline: BaselineFile | None = None
+    """The report that `before` was taken from. The format lets a writer add such keys."""
+
+
+def judged_report(
+    dataset: Dataset, profile: Profile, checkout: Checkout, subset: str, baseline: Artifact | None, min_delta: float
+) -> EvalComparison:
+    judge = Judge()
+    benchmark = dataset.benchmark or dataset.version
+    before = {}
+    if baseline:
+        identity = known(
+            benchmark=benchmark,
+            n=len(dataset.questions),
+            judge=judge.model,
+            subset=subset,
+            corpus=dataset.version,
+        )
+        before = _baseline_scores(baseline, identity)
+
+    score = _score(_verdicts(judge, dataset, profile))
+    tasks = []
+    for name, after in score.by_slice.items():
+        tasks.append(_task(benchmark, name, before.get(name.lower()), after, min_delta))
+    return EvalComparison(
+        provenance=_provenance(dataset, profile, checkout, subset, baseline),
+        embedding=_embedding(profile),
+        schema_version="eval-comparison/v1",
+        protocol_version=PROTOCOL,
+        benchmark=benchmark,
+        generated_at=datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+        judge=_settings(judge),
+        score=score,
+        baseline_status="recorded" if before else "not_recorded",
+        tasks=tasks,
+        gate=_gate(tasks),
+        limitations=[_NOT_RELEVANCE, *limitations(dataset, profile)],
     )
-    before = (
-        _baseline_scores(chain.baseline, Run("", "answer-judge", identity, name="this run")) if chain.baseline else {}
-    )
-    verdicts = _verdicts(judge, dataset, profile)
-    scores = {name: thousandths(sum(found), len(found)) / 1000 for name, found in sorted(verdicts.items())}
-    tasks = [_task(benchmark, name, score, before.get(name.lower()), chain.min_delta) for name, score in scores.items()]
-    address = urlsplit(judge.endpoint)
-    return {
-        "provenance": {
-            "git_head": checkout.commit,
-            "dirty_file_count": len(checkout.changed_files),
-            **known(
-                system=profile.system,
-                profile=f"{profile.name}@{profile.version}",
-                subset=subset,
-                corpus=dataset.version,
-            ),
-            **({"baseline": _reference_to(chain.baseline)} if chain.baseline else {}),
-        },
-        **({} if profile.embeddings == "none" else {"embedding": known(model=profile.embeddings)}),
-        "schema_version": "eval-comparison/v1",
-        "protocol_version": PROTOCOL,
-        "benchmark": benchmark,
-        "generated_at": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
-        "judge": {
-            "protocol": PROTOCOL,
-            "enabled": True,
-            "endpoint": f"{address.scheme}://{address.netloc.rpartition('@')[2]}",
-            "model": judge.model,
-            **OPTIONS,
-            "format": "json",
-        },
-        "score": {
-            "metric": _METRIC,
-            "after": scores[OVERALL],
-            "by_slice": scores,
-            "total_questions": len(verdicts[OVERALL]),
-            "correct": sum(verdicts[OVERALL]),
-        },
-        "baseline_status": "recorded" if before else "not_recorded",
-        "tasks": tasks,
-        "gate": _gate(tasks),
-        "limitations": [
-            "A judge's verdict on the top five results is not retrieval relevance.",
-            *limitations(dataset, profile),
-        ],
-    }
+
+
+def _baseline_scores(baseline: Artifact, identity: Identity) -> dict[str, float]:
+    """By slice, in lower case. `identity` is that of the run about to be made."""
+    run = baseline.run
+    if run is None or baseline.is_broken or not _had_this_judge(run):
+        raise UsageError(f"{baseline.path} is not a valid eval-comparison/v1 report")
+    planned = Run("", "answer-judge", identity, name="this run")
+    comparison = compare_identities(run, planned)
+    if not comparison.comparable:
+        raise FindingError("incomparable", comparison.why_incomparable())
+
+    scores = {}
+    # Misnamed slices would be chained to other categories.
+    are_slices_usable = not slice_renames(run)
+    for measurement in run.measurements:
+        is_usable = are_slices_usable or measurement.slice == OVERALL
+        if is_usable and measurement.value is not None:
+            scores[measurement.slice.lower()] = measurement.value
+    return scores
+
+
+def _had_this_judge(run: Run) -> bool:
+    """By the file's own word: a protocol that only the configuration declares does not count."""
+    if run.evaluator != "answer-judge" or "protocol" in run.declared:
+        return False
+    return run.identity.get("protocol") == PROTOCOL
 
 
 def _verdicts(judge: Judge, dataset: Dataset, profile: Profile) -> dict[str, list[bool]]:
+    """Whether the judge accepted each answer, by slice."""
     verdicts: dict[str, list[bool]] = {OVERALL: []}
     stage = "before scoring"
     try:
         judge.calibrate()
         stage = "while searching"
-        for answer in with_progress(execute(dataset, profile, progress=True).answers, "Judging"):
+        execution = execute(dataset, profile, progress=True)
+        for answer in with_progress(execution.answers, "Judging"):
             question = answer.question
             stage = f"at {question.id}"
             accepted = judge.accepts(question.query.text, question.answer or "", answer.prediction)
@@ -99,36 +123,80 @@ def _verdicts(judge: Judge, dataset: Dataset, profile: Profile) -> dict[str, lis
     return verdicts
 
 
-def _baseline_scores(baseline: Artifact, planned: Run) -> Mapping[str, float]:
-    run = baseline.run
-    if run is None or run.format != "eval-comparison/v1" or baseline.is_broken:
-        raise UsageError(f"{baseline.path} is not a valid eval-comparison/v1 report")
-    comparison = compare_identities(run, planned)
-    if not comparison.comparable:
-        raise FindingError("incomparable", comparison.why_incomparable())
-    # Misnamed slices would be chained to other categories.
-    usable = [m for m in run.measurements if m.slice == OVERALL] if slice_renames(run) else run.measurements
-    return {m.slice.lower(): m.value for m in usable if m.value is not None}
+def _score(verdicts: dict[str, list[bool]]) -> Score:
+    by_slice = {}
+    for name, accepted in sorted(verdicts.items()):
+        by_slice[name] = thousandths(sum(accepted), len(accepted)) / 1000
+    return Score(
+        metric="fixed_judge_accuracy",
+        after=by_slice[OVERALL],
+        by_slice=by_slice,
+        total_questions=len(verdicts[OVERALL]),
+        correct=sum(verdicts[OVERALL]),
+    )
 
 
-def _reference_to(baseline: Artifact) -> Report:
-    return {"path": baseline.path, "sha256": hashlib.sha256(Path(baseline.file).read_bytes()).hexdigest()}
+def _provenance(
+    dataset: Dataset, profile: Profile, checkout: Checkout, subset: str, baseline: Artifact | None
+) -> ChainedProvenance:
+    baseline_file = None
+    if baseline:
+        digest = hashlib.sha256(Path(baseline.file).read_bytes())
+        baseline_file = BaselineFile(path=baseline.path, sha256=digest.hexdigest())
+    return ChainedProvenance(
+        git_head=checkout.commit,
+        dirty_file_count=len(checkout.changed_files),
+        system=profile.system,
+        profile=f"{profile.name}@{profile.version}",
+        subset=subset,
+        corpus=dataset.version,
+        baseline=baseline_file,
+    )
 
 
-def _task(benchmark: str, name: str, after: float, before: float | None, min_delta: float) -> Report:
-    task = {"task_id": name, "benchmark": benchmark, "slice": name}
+def _embedding(profile: Profile) -> Embedding | None:
+    if profile.embeddings == "none":
+        return None
+    return Embedding(model=profile.embeddings)
+
+
+def _settings(judge: Judge) -> JudgeSettings:
+    address = urlsplit(judge.endpoint)
+    host_without_credentials = address.netloc.rpartition("@")[2]
+    return JudgeSettings(
+        protocol=PROTOCOL,
+        enabled=True,
+        endpoint=f"{address.scheme}://{host_without_credentials}",
+        model=judge.model,
+        seed=SEED,
+        temperature=TEMPERATURE,
+        format="json",
+    )
+
+
+def _task(benchmark: str, name: str, before: float | None, after: float, min_delta: float) -> Task:
+    task = Task(
+        task_id=name,
+        benchmark=benchmark,
+        slice=name,
+        status="baseline_not_recorded",
+        after=after,
+        min_delta=min_delta,
+    )
     if before is None:
-        return {**task, "status": "baseline_not_recorded", "after": after, "min_delta": min_delta}
+        return task
     delta = after - before
-    verdict = {"delta": delta, "min_delta": min_delta, "passed": delta >= min_delta}
-    return {**task, "status": "compared", "before": before, "after": after, **verdict}
+    comparison = {"status": "compared", "before": before, "delta": delta, "passed": delta >= min_delta}
+    return task.model_copy(update=comparison)
 
 
-def _gate(tasks: list[Report]) -> Report:
-    failed = [task for task in tasks if task.get("passed") is False]
-    if failed:
-        return {
-            "status": "failed",
-            "failures": [f"{t['slice']}: a delta of {t['delta']:+.3f} is below {t['min_delta']:g}" for t in failed],
-        }
-    return {"status": "passed" if all(task["status"] == "compared" for task in tasks) else "not_evaluated"}
+def _gate(tasks: list[Task]) -> GateOutcome:
+    failures = []
+    for task in tasks:
+        if task.passed is False:
+            failures.append(f"{task.slice}: a delta of {task.delta:+.3f} is below {task.min_delta:g}")
+    if failures:
+        return GateOutcome(status="failed", failures=failures)
+    if all(task.status == "compared" for task in tasks):
+        return GateOutcome(status="passed")
+    return GateOutcome(status="not_evaluated")

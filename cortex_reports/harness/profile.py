@@ -28,38 +28,53 @@ class Profile(NamedTuple):
 
     @property
     def system(self) -> str | None:
-        return ENGINE if self.stages else self.settings.system
+        if self.stages:
+            return ENGINE
+        return self.settings.system or None
 
     @property
     def version(self) -> str:
         """Changes with any option that could change a ranking."""
-        options = [(type(stage).__name__, stage.model_dump(exclude={"endpoint"})) for stage in self.stages]
-        return hashlib.sha256(repr(options or (self.settings.python, self.settings.command)).encode()).hexdigest()[:8]
+        options = []
+        for stage in self.stages:
+            options.append((type(stage).__name__, stage.model_dump(exclude={"endpoint"})))
+        described = repr(options or (self.settings.python, self.settings.command))
+        return hashlib.sha256(described.encode()).hexdigest()[:8]
 
     @property
     def embeddings(self) -> str | None:
-        models = dict.fromkeys(stage.embeddings for stage in self.stages if isinstance(stage, EmbeddingStage))
-        return ", ".join(models) or "none" if self.stages else self.settings.embeddings
+        if not self.stages:
+            return self.settings.embeddings or None
+        models = [stage.embeddings for stage in self.stages if isinstance(stage, EmbeddingStage)]
+        return ", ".join(dict.fromkeys(models)) or "none"
 
     @contextmanager
     def start(self) -> Iterator[System]:
-        if self.settings.command:
-            with closing(CommandSystem(self.settings.command, self.root, self.settings.timeout)) as system:
+        settings = self.settings
+        if settings.command:
+            with closing(CommandSystem(settings.command, self.root, settings.timeout)) as system:
                 yield system
+        elif settings.python:
+            yield PythonSystem(settings.python, self.root)
         else:
-            yield PythonSystem(self.settings.python, self.root) if self.settings.python else Engine(self.stages)
+            yield Engine(self.stages)
 
 
 def find_profile(file: ConfigFile, name: str) -> Profile:
-    profiles = {built_in: ProfileConfig(stages=stages) for built_in, stages in PROFILES.items()} | file.config.profiles
+    built_in = {known: ProfileConfig(stages=stages) for known, stages in PROFILES.items()}
+    profiles = built_in | file.config.profiles
     if name not in profiles:
-        raise UsageError(
-            f"there is no profile `{name}`. {did_you_mean(name, profiles) or 'Use ' + ', '.join(profiles)}"
-        )
+        advice = did_you_mean(name, profiles) or f"Use {', '.join(profiles)}"
+        raise UsageError(f"there is no profile `{name}`. {advice}")
+
     settings = profiles[name]
-    if sum(map(bool, (settings.stages, settings.python, settings.command))) != 1:
+    systems = [system for system in (settings.stages, settings.python, settings.command) if system]
+    if len(systems) != 1:
         raise file.error(("profiles", name), "needs exactly one of `stages`, `python` and `command`")
+    if not settings.stages:
+        return Profile(name, file.root, settings, stages=[])
     try:
-        return Profile(name, file.root, settings, parse_stages(settings.stages) if settings.stages else [])
+        stages = parse_stages(settings.stages)
     except ValueError as error:
         raise file.error(("profiles", name, "stages"), str(error)) from None
+    return Profile(name, file.root, settings, stages)

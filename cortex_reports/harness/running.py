@@ -4,13 +4,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cortex_reports.engine.profiles import DEFAULT_PROFILE
-from cortex_reports.harness.datasets.loading import load_dataset, select
+from cortex_reports.harness.datasets.loading import load_dataset
+from cortex_reports.harness.datasets.model import Dataset
+from cortex_reports.harness.datasets.selection import select
 from cortex_reports.harness.environment import sample_checkout
 from cortex_reports.harness.execution import execute
-from cortex_reports.harness.judged import Chain, judged_report
+from cortex_reports.harness.judged import judged_report
 from cortex_reports.harness.profile import find_profile
-from cortex_reports.harness.report import Report, evidence_report, summarised
-from cortex_reports.harness.writing import write_report
+from cortex_reports.harness.report import evidence_report, summarised
+from cortex_reports.harness.writing import refusing_invalid_reports, write_report
 from cortex_reports.project.project import Project
 
 
@@ -26,20 +28,40 @@ class Request(NamedTuple):
     min_delta: float
 
 
-def run_benchmark(request: Request) -> Report:
+class WrittenReport(NamedTuple):
+    """What to tell whoever ran the benchmark."""
+
+    limitations: list[str]
+    gate_failures: list[str]
+
+
+@refusing_invalid_reports()
+def run_benchmark(request: Request) -> WrittenReport:
     project = Project([request.baseline] if request.baseline else [])
     profile = find_profile(project.config_file, request.profile or DEFAULT_PROFILE)
     dataset = select(load_dataset(request.dataset), request.split, request.limit, request.judge)
     checkout = sample_checkout(project.root, [request.out])
-    count = len(dataset.questions)
-    subset = f"first {count} questions" if count == request.limit else "all"
+    subset = _subset(request, dataset)
+
     if request.judge:
-        splits = {question.split for question in dataset.questions}
-        # eval-comparison/v1 has no field for the split.
-        subset += f" of {splits.pop()}" if request.split else ""
-        baseline = project.given(Path.cwd() / request.baseline) if request.baseline else None
-        report = judged_report(dataset, profile, checkout, subset, Chain(baseline, request.min_delta))
-    else:
-        report = evidence_report(dataset, profile, execute(dataset, profile, progress=True), checkout, subset)
+        baseline = None
+        if request.baseline:
+            baseline = project.given(Path.cwd() / request.baseline)
+        judged = judged_report(dataset, profile, checkout, subset, baseline, request.min_delta)
+        write_report(request.out, judged)
+        return WrittenReport(judged.limitations, judged.gate.failures or [])
+
+    execution = execute(dataset, profile, progress=True)
+    report = evidence_report(dataset, profile, execution, checkout, subset)
     write_report(request.out, summarised(report) if request.summary else report)
-    return report
+    return WrittenReport(report.limitations, [])
+
+
+def _subset(request: Request, dataset: Dataset) -> str:
+    subset = "all"
+    if len(dataset.questions) == request.limit:
+        subset = f"first {request.limit} questions"
+    # A judged report has no field for the split.
+    if request.judge and request.split:
+        subset += f" of {dataset.questions[0].split}"
+    return subset

@@ -49,7 +49,8 @@ def measure(size):
     }
     rounds = [{name: rate(*contender) for name, contender in contenders.items()} for _ in range(5)]
     rates = {name: round(float(np.median([rates[name] for rates in rounds])), 2) for name in contenders}
-    return {"documents": size, "bm25s_version": bm25s.__version__, "hardware": hardware(), "queries_per_second": rates}
+    machine = hardware().model_dump()
+    return {"documents": size, "bm25s_version": bm25s.__version__, "hardware": machine, "queries_per_second": rates}
 
 
 if __name__ == "__main__":

@@ -283,7 +283,7 @@ def main():
     results = {
         "commit": checkout.commit,
         "dirty": bool(checkout.changed_files),
-        "hardware": hardware(),
+        "hardware": hardware().model_dump(),
         "python": platform.python_version(),
         "repeats": options.repeats,
         "check_jsonschema": version("check-jsonschema"),

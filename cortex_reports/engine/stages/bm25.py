@@ -7,7 +7,7 @@ from pydantic import Field
 
 from cortex_reports.engine.postings import Postings
 from cortex_reports.engine.search import Collection, Stage, Step
-from cortex_reports.engine.terms import terms
+from cortex_reports.engine.terms import joined, terms
 
 
 class Bm25(Stage):
@@ -21,7 +21,9 @@ class Bm25(Stage):
     def prepare(self, collection: Collection) -> Step:
         corpus = collection.terms
         if self.metadata:
-            extras = (" ".join(filter(None, (d.speaker, d.date, d.caption))) for d in collection.documents)
-            corpus = [own + terms(extra) for own, extra in zip(corpus, extras, strict=True)]
+            corpus = []
+            for document, own in zip(collection.documents, collection.terms, strict=True):
+                metadata = joined(document.speaker, document.date, document.caption)
+                corpus.append(own + terms(metadata))
         postings = Postings(corpus, self.k1, self.b)
         return lambda search: search.add(postings.scores(search.terms))

@@ -11,7 +11,7 @@ import numpy as np
 from pydantic import Field
 
 from cortex_reports.engine.postings import Postings
-from cortex_reports.engine.search import Collection, Search, Stage, Step, scaled_to_one
+from cortex_reports.engine.search import Collection, Search, Stage, Step
 
 
 class Communities(Stage):
@@ -21,28 +21,40 @@ class Communities(Stage):
     rounds: int = Field(3, ge=1, le=100)
 
     def prepare(self, collection: Collection) -> Step:
-        _, membership = np.unique(np.array(self._labels(collection), dtype=np.intp), return_inverse=True)
-        pooled: list[list[str]] = [[] for _ in range(membership.max(initial=-1) + 1)]
+        labels = np.array(self._labels(collection), dtype=np.intp)
+        communities, membership = np.unique(labels, return_inverse=True)
+        pooled: list[list[str]] = [[] for _ in communities]
         for community, terms in zip(membership, collection.terms, strict=True):
             pooled[community] += terms
         postings = Postings(pooled)
 
         def step(search: Search) -> None:
             of_community = search.spread(postings.scores(search.terms), membership)
-            search.add(scaled_to_one(search.take()) + self.weight * of_community)
+            search.blend(of_community, self.weight)
 
         return step
 
     def _labels(self, collection: Collection) -> list[int]:
-        holders = {
-            term: found.tolist() for term, (found, _) in collection.postings.lists.items() if len(found) <= self.rare
-        }
+        """Each document starts with a label of its own, and in each round takes the one that its links vote for."""
+        holders = {}
+        for term, posting in collection.postings.lists.items():
+            if len(posting.documents) <= self.rare:
+                holders[term] = posting.documents.tolist()
         labels = list(range(len(collection.terms)))
         for _ in range(self.rounds):
             for index, terms in enumerate(collection.terms):
-                votes: dict[int, float] = defaultdict(float)
-                for term in dict.fromkeys(terms):
-                    for other in holders.get(term, ()):
-                        votes[labels[other]] += (other != index) / len(holders[term])
-                labels[index] = min(votes, key=lambda label: (-votes[label], label), default=labels[index])
+                groups = [holders[term] for term in dict.fromkeys(terms) if term in holders]
+                labels[index] = _elected(index, groups, labels)
         return labels
+
+
+def _elected(document: int, groups: list[list[int]], labels: list[int]) -> int:
+    """Each group holds one of the document's rare terms, and shares one vote. A tie goes to the lowest label."""
+    votes: dict[int, float] = defaultdict(float)
+    for group in groups:
+        for other in group:
+            if other != document:
+                votes[labels[other]] += 1 / len(group)
+    if not votes:
+        return labels[document]
+    return max(sorted(votes), key=lambda label: votes[label])

@@ -8,6 +8,7 @@ evaluator's score, and there is no web search to fall back on.
 import numpy as np
 from pydantic import Field
 
+from cortex_reports.engine.postings import Postings, Scores
 from cortex_reports.engine.search import Collection, Search, Stage, Step
 
 
@@ -19,12 +20,21 @@ class ConfidenceGate(Stage):
         postings = collection.postings
 
         def step(search: Search) -> None:
-            scores, covered = search.take(), np.zeros(postings.size)
-            weights = {term: postings.idf(term) for term in search.terms}
-            for term in filter(postings.lists.__contains__, weights):
-                covered[postings.lists[term][0]] += weights[term]
-            confidence = (covered / (sum(weights.values()) or 1)).round(6) * (scores > 0)
-            level = self.high if confidence.max(initial=0) >= self.high else self.medium
+            scores = search.take()
+            confidence = _coverage(postings, search.terms) * (scores > 0)
+            level = self.medium
+            if confidence.max(initial=0) >= self.high:
+                level = self.high
             search.add(scores * (confidence >= level))
 
         return step
+
+
+def _coverage(postings: Postings, query: list[str]) -> Scores:
+    weights = {term: postings.idf(term) for term in query}
+    covered = np.zeros(postings.size)
+    for term, weight in weights.items():
+        if term in postings.lists:
+            covered[postings.lists[term].documents] += weight
+    total = sum(weights.values()) or 1
+    return (covered / total).round(6)

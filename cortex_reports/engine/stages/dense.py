@@ -9,6 +9,7 @@ import numpy as np
 
 from cortex_reports.engine.embedders import EmbeddingStage, cosines
 from cortex_reports.engine.search import Collection, Search, Step
+from cortex_reports.engine.terms import joined
 
 
 class Dense(EmbeddingStage):
@@ -19,13 +20,25 @@ class Dense(EmbeddingStage):
 
     def prepare(self, collection: Collection) -> Step:
         embed = self.load_embedder()
-        vectors = embed([" ".join(filter(None, (d.title, d.text, d.caption))) for d in collection.documents])
+        texts = [joined(document.title, document.text, document.caption) for document in collection.documents]
+        vectors = embed(texts)
         lengths = np.linalg.norm(vectors, axis=1)
-        speakers = sorted({d.speaker for d in collection.documents if d.speaker and self.drop_speakers})
-        names = re.compile(rf"\b(?:{'|'.join(map(re.escape, speakers))})(?:['’]s)?\b")
+        names = _speakers_names(collection) if self.drop_speakers else None
 
         def step(search: Search) -> None:
-            text = names.sub("", search.query.text) if speakers else search.query.text
-            search.add(cosines(vectors, lengths, embed([text])[0]).clip(min=0))
+            text = search.query.text
+            if names:
+                text = names.sub("", text)
+            similarities = cosines(vectors, lengths, embed([text])[0])
+            search.add(similarities.clip(min=0))
 
         return step
+
+
+def _speakers_names(collection: Collection) -> re.Pattern[str] | None:
+    """Matches "Ana" and "Ana's"."""
+    speakers = {document.speaker for document in collection.documents if document.speaker}
+    if not speakers:
+        return None
+    names = "|".join(re.escape(speaker) for speaker in sorted(speakers))
+    return re.compile(rf"\b(?:{names})(?:['’]s)?\b")

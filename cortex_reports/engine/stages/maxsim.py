@@ -9,7 +9,7 @@ from pydantic import Field
 
 from cortex_reports.engine.embedders import EmbeddingStage, cosines
 from cortex_reports.engine.search import Collection, Search, Step, scaled_to_one
-from cortex_reports.engine.terms import words
+from cortex_reports.engine.terms import joined, words
 
 
 class MaxSim(EmbeddingStage):
@@ -18,18 +18,24 @@ class MaxSim(EmbeddingStage):
 
     def prepare(self, collection: Collection) -> Step:
         embed = self.load_embedder()
-        numbers: dict[str, int] = {}
-        texts = (words(f"{document.title or ''} {document.text}") for document in collection.documents)
-        rows = [[numbers.setdefault(word, len(numbers)) for word in text] for text in texts]
-        vectors = embed(list(numbers) or [""])
+        vocabulary: dict[str, int] = {}
+        words_of = []
+        for document in collection.documents:
+            own = words(joined(document.title, document.text))
+            words_of.append([vocabulary.setdefault(word, len(vocabulary)) for word in own])
+        vectors = embed(list(vocabulary) or [""])
         lengths = np.linalg.norm(vectors, axis=1)
 
         def step(search: Search) -> None:
-            scores, query = scaled_to_one(search.take()), words(search.query.text)
+            scores = scaled_to_one(search.take())
+            query = words(search.query.text)
             if query:
+                # A row for each word of the query, and a column for each of the vocabulary.
                 similarities = np.array([cosines(vectors, lengths, vector) for vector in embed(query)])
-                for index in collection.best(scores, self.depth)[0]:
-                    scores[index] += self.weight * similarities[:, rows[index]].max(axis=1, initial=0).mean()
+                best, _ = collection.best(scores, self.depth)
+                for index in best:
+                    matches = similarities[:, words_of[index]].max(axis=1, initial=0)
+                    scores[index] += self.weight * matches.mean()
             search.add(scores)
 
         return step

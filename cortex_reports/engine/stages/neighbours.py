@@ -16,14 +16,15 @@ class Neighbours(Stage):
 
     def prepare(self, collection: Collection) -> Step:
         sessions = collection.sessions
-        links = [
-            (gap, self.decay ** (gap - 1) * (sessions[gap:] == sessions[:-gap])) for gap in range(1, self.reach + 1)
-        ]
+        links = {}
+        for gap in range(1, self.reach + 1):
+            in_one_session = sessions[gap:] == sessions[:-gap]
+            links[gap] = self.decay ** (gap - 1) * in_one_session
 
         def step(search: Search) -> None:
             scores = search.take()
             spread = scores.copy()
-            for gap, link in links:
+            for gap, link in links.items():
                 spread[gap:] += self.previous * link * scores[:-gap]
                 spread[:-gap] += self.following * link * scores[gap:]
             search.add(spread)

@@ -10,8 +10,10 @@ import re
 import numpy as np
 from pydantic import Field
 
+from cortex_reports.engine.postings import Scores
 from cortex_reports.engine.search import Collection, Search, Stage, Step, scaled_to_one
 
+# Capitalised words that do not begin a sentence, as in "we flew to New York".
 _ENTITY = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+(?: [A-Z][a-z]+)*")
 
 
@@ -21,28 +23,56 @@ class PageRank(Stage):
     steps: int = Field(4, ge=1, le=100)
 
     def prepare(self, collection: Collection) -> Step:
-        numbers: dict[str, int] = {}
-        edges = [
-            (index, numbers.setdefault(node, len(numbers)))
-            for index, (document, terms) in enumerate(zip(collection.documents, collection.terms, strict=True))
-            for node in dict.fromkeys((*terms, *_ENTITY.findall(document.text)))
-        ]
-        documents, nodes = np.array(edges, dtype=np.intp).reshape(-1, 2).T
-        size = len(collection.documents)
-        node_degree, document_degree = np.bincount(nodes), np.bincount(documents, minlength=size).clip(min=1)
+        graph = _Graph(collection)
 
         def step(search: Search) -> None:
-            named = [numbers[node] for node in (*search.terms, *_ENTITY.findall(search.query.text)) if node in numbers]
-            if not named:
+            seeds = graph.seeds(search)
+            if not seeds.any():
                 return
-            # HippoRAG's node specificity: a rare node is a stronger seed.
-            seeds = np.bincount(named, minlength=len(numbers)) / node_degree
             mass = seeds
             for _ in range(self.steps):
-                reached = np.bincount(documents, (mass / node_degree)[nodes], size)
-                reached = reached if search.allowed is None else reached * search.allowed
-                returned = np.bincount(nodes, (reached / document_degree)[documents], len(numbers))
+                reached = graph.to_documents(mass)
+                if search.allowed is not None:
+                    reached = reached * search.allowed
+                returned = graph.to_nodes(reached)
                 mass = (1 - self.damping) * seeds + self.damping * returned
-            search.add(scaled_to_one(search.take()) + self.weight * scaled_to_one(reached.astype(float)))
+            search.blend(scaled_to_one(reached), self.weight)
 
         return step
+
+
+class _Graph:
+    """A node is a term or an entity. Edge i joins `_edge_documents[i]` to `_edge_nodes[i]`."""
+
+    def __init__(self, collection: Collection) -> None:
+        self._numbers: dict[str, int] = {}
+        documents = []
+        nodes = []
+        for index, document in enumerate(collection.documents):
+            names = collection.terms[index] + _ENTITY.findall(document.text)
+            for name in dict.fromkeys(names):
+                documents.append(index)
+                nodes.append(self._numbers.setdefault(name, len(self._numbers)))
+        self._edge_documents = np.array(documents, dtype=np.intp)
+        self._edge_nodes = np.array(nodes, dtype=np.intp)
+        self._size = len(collection.documents)
+        self._node_degree = np.bincount(self._edge_nodes)
+        self._document_degree = np.bincount(self._edge_documents, minlength=self._size).clip(min=1)
+
+    def seeds(self, search: Search) -> Scores:
+        """HippoRAG's node specificity: a rare node is a stronger seed."""
+        seeds = np.zeros(len(self._numbers))
+        for name in search.terms + _ENTITY.findall(search.query.text):
+            if name in self._numbers:
+                seeds[self._numbers[name]] += 1
+        return seeds / self._node_degree
+
+    def to_documents(self, node_mass: Scores) -> Scores:
+        shares = node_mass / self._node_degree
+        reached = np.bincount(self._edge_documents, shares[self._edge_nodes], self._size)
+        return np.asarray(reached, dtype=float)
+
+    def to_nodes(self, document_mass: Scores) -> Scores:
+        shares = document_mass / self._document_degree
+        reached = np.bincount(self._edge_nodes, shares[self._edge_documents], len(self._numbers))
+        return np.asarray(reached, dtype=float)

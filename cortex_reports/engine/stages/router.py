@@ -11,8 +11,13 @@ from pydantic import Field
 from cortex_reports.engine.search import Collection, Search, Stage, Step
 
 _SEVERAL_FACTS = re.compile(
-    r"\b(and|both|all|why|how many|compare\w*|between|in common|would|likely"
-    r"|(what|which) \w+s (has|have|did|do|does|are))\b"
+    r"""
+    \b(?:
+        and | both | all | why | how\ many | compare\w* | between | in\ common | would | likely
+      | (?:what|which) \  \w+s \  (?:has|have|did|do|does|are)      # what books has
+    )\b
+    """,
+    re.VERBOSE,
 )
 
 
@@ -24,7 +29,10 @@ class Router(Stage):
 
     def prepare(self, collection: Collection) -> Step:
         def step(search: Search) -> None:
-            is_complex = len(search.terms) > self.longest_simple or _SEVERAL_FACTS.search(search.query.text.lower())
-            search.route = "complex" if is_complex else "simple"
+            is_long = len(search.terms) > self.longest_simple
+            if is_long or _SEVERAL_FACTS.search(search.query.text.lower()):
+                search.route = "complex"
+            else:
+                search.route = "simple"
 
         return step

@@ -19,7 +19,8 @@ class ReciprocalRankFusion(Stage):
             fused = np.zeros(len(collection.documents))
             while search.signals:
                 ranked, _ = collection.best(search.take())
-                fused[ranked] += 1 / (self.k + np.arange(1, len(ranked) + 1))
+                ranks = np.arange(1, len(ranked) + 1)
+                fused[ranked] += 1 / (self.k + ranks)
             search.add(fused)
 
         return step

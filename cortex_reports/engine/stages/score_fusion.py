@@ -22,7 +22,9 @@ class ScoreFusion(Stage):
             while search.signals:
                 scores = search.take()
                 spread = float(scores.std()) or 1.0
-                fused += scores / spread * (self.weight if search.signals else 1.0)
+                is_first = not search.signals
+                weight = 1.0 if is_first else self.weight
+                fused += scores / spread * weight
             search.add(fused)
 
         return step

@@ -6,8 +6,8 @@ After passage-level evidence (Callan, 1994). Simplified: one fixed weight.
 from pydantic import Field
 
 from cortex_reports.engine.postings import Postings
-from cortex_reports.engine.search import Collection, Search, Stage, Step, scaled_to_one
-from cortex_reports.engine.terms import terms
+from cortex_reports.engine.search import Collection, Search, Stage, Step
+from cortex_reports.engine.terms import joined, terms
 
 
 class SessionContext(Stage):
@@ -15,12 +15,14 @@ class SessionContext(Stage):
 
     def prepare(self, collection: Collection) -> Step:
         texts: dict[int, list[str]] = {}
-        for session, document, own in zip(collection.sessions, collection.documents, collection.terms, strict=True):
-            texts.setdefault(session, []).extend(own + terms(f"{document.date or ''} {document.caption or ''}"))
+        for index, document in enumerate(collection.documents):
+            text = texts.setdefault(collection.sessions[index], [])
+            text += collection.terms[index]
+            text += terms(joined(document.date, document.caption))
         postings = Postings(list(texts.values()))
 
         def step(search: Search) -> None:
             of_session = search.spread(postings.scores(search.terms), collection.sessions)
-            search.add(scaled_to_one(search.take()) + self.weight * of_session)
+            search.blend(of_session, self.weight)
 
         return step

@@ -2,54 +2,96 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
+
+from pydantic import TypeAdapter
 
 from cortex_reports.engine.model import Document, Filters, Query
-from cortex_reports.harness.datasets.model import DEVELOPMENT, HELD_OUT, Dataset, Question, relevance
+from cortex_reports.formats.base import Model
+from cortex_reports.harness.datasets.model import DEVELOPMENT, HELD_OUT, AsText, Dataset, Question, relevance
 from cortex_reports.results.known_benchmarks import LOCOMO_CATEGORIES
 
 _DEVELOPMENT_CONVERSATIONS = 3
 _ADVERSARIAL = 5
+_SESSION_KEY = re.compile(r"session_\d+")
+# Turn 3 of session 1 is `D1:3`. The published file also has the like of `D:1:3`, `D1:03` and `D1:3; D1:4`.
+_TURN_ID = re.compile(r"D:?(\d+):(\d+)")
 
 
-def add(dataset: Dataset, position: int, sample: dict[str, Any]) -> None:
-    name = str(sample["sample_id"])
-    turns = list(_turns(name, sample["conversation"]))
+class _LocomoTurn(Model):
+    dia_id: AsText
+    speaker: AsText
+    text: AsText
+    blip_caption: AsText | None = None
+
+
+class _LocomoQuestion(Model):
+    question: AsText
+    category: int
+    answer: AsText = ""
+    evidence: list[AsText] | None = None
+
+
+class _LocomoEntry(Model):
+    sample_id: AsText
+    conversation: dict[str, object]
+    """The turns under `session_N`, and their date under `session_N_date_time`."""
+    qa: list[_LocomoQuestion]
+
+
+_SESSIONS = TypeAdapter(dict[str, list[_LocomoTurn]])
+
+
+def add(dataset: Dataset, position: int, data: object) -> None:
+    entry = _LocomoEntry.model_validate(data)
+    name = entry.sample_id
+    turns = list(_turns(entry))
     dataset.documents += turns
-    known = {turn.id for turn in turns}
+    turn_ids = {turn.id for turn in turns}
     split = DEVELOPMENT if position < _DEVELOPMENT_CONVERSATIONS else HELD_OUT
-    for number, item in enumerate(sample["qa"], 1):
-        category = int(item["category"])
-        if category == _ADVERSARIAL:
+    for number, item in enumerate(entry.qa, 1):
+        if item.category == _ADVERSARIAL:
             dataset.changes["Adversarial questions dropped, as they have no answer to find"] += 1
             continue
-        cited = [f"{name}/{turn}" for text in item.get("evidence") or () for turn in _evidence(dataset, str(text))]
-        evidence = [turn for turn in cited if turn in known]
+        cited = [f"{name}/{turn}" for turn in _cited_turns(dataset, item)]
+        evidence = [turn for turn in cited if turn in turn_ids]
         dataset.changes["Evidence IDs dropped, as they name no turn"] += len(cited) - len(evidence)
-        query_class = LOCOMO_CATEGORIES.get(category, f"category-{category}")
-        query, labels = Query(str(item["question"]), Filters(name)), relevance(evidence) if evidence else None
-        dataset.questions.append(
-            Question(f"locomo/{name}/qa-{number:04d}", query, query_class, split, labels, str(item.get("answer", "")))
+        question = Question(
+            id=f"locomo/{name}/qa-{number:04d}",
+            query=Query(item.question, Filters(name)),
+            query_class=LOCOMO_CATEGORIES.get(item.category, f"category-{item.category}"),
+            split=split,
+            labels=relevance(evidence) if evidence else None,
+            answer=item.answer,
         )
+        dataset.questions.append(question)
 
 
-def _turns(name: str, conversation: dict[str, Any]) -> Iterator[Document]:
-    numbers = sorted(int(key[8:]) for key in conversation if re.fullmatch(r"session_\d+", key))
-    for session in (f"session_{number}" for number in numbers):
-        for turn in conversation[session]:
+def _turns(entry: _LocomoEntry) -> Iterator[Document]:
+    conversation = entry.conversation
+    keys = [key for key in conversation if _SESSION_KEY.fullmatch(key)]
+    keys.sort(key=lambda key: int(key.removeprefix("session_")))
+    sessions = _SESSIONS.validate_python({key: conversation[key] for key in keys})
+    for session, turns in sessions.items():
+        date = conversation.get(f"{session}_date_time") or ""
+        for turn in turns:
             yield Document(
-                f"{name}/{turn['dia_id']}",
-                str(turn["text"]),
-                name,
+                id=f"{entry.sample_id}/{turn.dia_id}",
+                text=turn.text,
+                project=entry.sample_id,
                 session=session,
-                speaker=str(turn["speaker"]),
-                date=str(conversation.get(f"{session}_date_time") or ""),
-                caption=str(turn.get("blip_caption") or ""),
+                speaker=turn.speaker,
+                date=str(date),
+                caption=turn.blip_caption or "",
             )
 
 
-def _evidence(dataset: Dataset, text: str) -> list[str]:
-    turns = [f"D{int(session)}:{int(turn)}" for session, turn in re.findall(r"D:?(\d+):(\d+)", text)]
-    if turns != [text]:
-        dataset.changes["Malformed evidence strings " + ("repaired" if turns else "dropped")] += 1
-    return turns
+def _cited_turns(dataset: Dataset, item: _LocomoQuestion) -> list[str]:
+    cited = []
+    for text in item.evidence or ():
+        turns = [f"D{int(session)}:{int(turn)}" for session, turn in _TURN_ID.findall(text)]
+        if not turns:
+            dataset.changes["Malformed evidence strings dropped"] += 1
+        elif turns != [text]:
+            dataset.changes["Malformed evidence strings repaired"] += 1
+        cited += turns
+    return cited

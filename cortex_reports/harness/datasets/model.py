@@ -2,12 +2,18 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
+
+from pydantic import BeforeValidator
 
 from cortex_reports.engine.model import Document, Query
 from cortex_reports.model.corpus import Labels
 
-DEVELOPMENT, HELD_OUT = "development", "held-out"
+DEVELOPMENT = "development"
+HELD_OUT = "held-out"
+
+AsText = Annotated[str, BeforeValidator(lambda value: str(value))]
+"""Any value of a public data set, as text: LOCOMO stores the answer "2022" as a number."""
 
 
 class Question(NamedTuple):
@@ -34,4 +40,5 @@ class Dataset:
 
     @property
     def notes(self) -> list[str]:
-        return [f"{what}: {count}." for what, count in sorted(self.changes.items()) if count]
+        changes = sorted(self.changes.items())
+        return [f"{what}: {count}." for what, count in changes if count]
