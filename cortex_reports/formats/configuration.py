@@ -37,6 +37,15 @@ class RecordsConfig(ClosedModel):
     slice: str | None = None
 
 
+class KeysConfig(ClosedModel):
+    system: Names = Field(default=[])
+    slice: Names = Field(default=[])
+    metric: Names = Field(default=[])
+    total: Names = Field(default=[])
+    id: Names = Field(default=[])
+    ignore: Names = Field(default=[])
+
+
 class ArtifactConfig(ClosedModel):
     path: str
     system: str | None = None
@@ -48,6 +57,7 @@ class ArtifactConfig(ClosedModel):
     schema_path: str | None = Field(default=None, alias="schema")
     qrels: str | None = None
     records: RecordsConfig | None = None
+    keys: KeysConfig | None = None
     allow: dict[str, str] = Field(default={})
     benchmark: str | None = None
     subset: str | None = None

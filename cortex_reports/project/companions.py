@@ -10,14 +10,15 @@ from cortex_reports.files.source import read_source
 from cortex_reports.files.text import read_text
 from cortex_reports.model.errors import UnreadableError, UsageError
 from cortex_reports.results.json_schema import Schema
-from cortex_reports.results.reading import Guide, Qrels, RecordFields
+from cortex_reports.results.reading import Guide, KeyRoles, Qrels, RecordFields
 
 if TYPE_CHECKING:
     from cortex_reports.formats.configuration import ArtifactConfig
 
 
 class Companions:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, product: str | None) -> None:
+        self._product = product
         self._root = root
         self._qrels: dict[Path, Qrels] = {}
         self._schemas: dict[str, Schema] = {}
@@ -25,7 +26,9 @@ class Companions:
     def guide(self, file: str, settings: ArtifactConfig | None) -> Guide:
         records = settings.records if settings else None
         fields = RecordFields(records.id, records.score, records.slice) if records else None
-        return Guide(fields, partial(self._find_qrels, file, settings.qrels if settings else None))
+        roles = KeyRoles(**dict(settings.keys)) if settings and settings.keys else KeyRoles()
+        find_qrels = partial(self._find_qrels, file, settings.qrels if settings else None)
+        return Guide(fields, find_qrels, roles, self._product)
 
     def _find_qrels(self, path: str, named: str | None) -> Qrels | None:
         """The configured file, else the only one beside the run with `qrel` in its name."""

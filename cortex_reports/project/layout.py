@@ -131,6 +131,12 @@ class Layout:
             )
         return paths
 
+    def is_known(self, name: str) -> bool:
+        try:
+            return bool(name and self.paths_for(name))
+        except FindingError:
+            return False
+
     def _paths_named(self, name: str) -> list[str]:
         # macOS stores accents decomposed; editors write them composed.
         for spelling in dict.fromkeys((name, unicodedata.normalize("NFC", name), unicodedata.normalize("NFD", name))):

@@ -17,6 +17,7 @@ from cortex_reports.model.run import Run
 from cortex_reports.project.artifact import Artifact, load_artifact, read_committed
 from cortex_reports.project.companions import Companions
 from cortex_reports.project.layout import Layout
+from cortex_reports.project.selectors import system_run
 
 if TYPE_CHECKING:
     from cortex_reports.evidence.classes import Assessor
@@ -29,7 +30,7 @@ class Project(Layout):
     def __init__(self, paths: Sequence[str | Path] = (), root: Path | None = None) -> None:
         super().__init__(paths, root)
         self._artifacts: dict[str, Artifact] = {}
-        self._companions = Companions(self.root)
+        self._companions = Companions(self.root, self.config.product)
         self._audited: set[str] = set()
 
     def artifact(self, path: str) -> Artifact:
@@ -115,6 +116,22 @@ class Project(Layout):
             hint = "Name one, or wrap the reference in an aggregate such as `mean(…)`."
             raise FindingError("unknown-reference", f"`{name}` matches {len(artifacts)} files", hint)
         return artifacts[0]
+
+    def runs_named(self, name: str) -> list[Run]:
+        """The runs of an alias, path, stem or glob. `ARTIFACT:SYSTEM` stands for one system of each."""
+        artifact_name, system = self.split_system(name)
+        runs = [usable_run(artifact) for artifact in self.resolve(artifact_name)]
+        if system is None:
+            return runs
+        return [system_run(run, system) for run in runs]
+
+    def split_system(self, name: str) -> tuple[str, str | None]:
+        """`ARTIFACT:SYSTEM` in its two parts. Either may hold a colon, so the artifact is the first that exists."""
+        if ":" not in name or self.is_known(name):
+            return name, None
+        colons = [index for index, character in enumerate(name) if character == ":"]
+        colon = next((index for index in colons if self.is_known(name[:index])), colons[0])
+        return name[:colon] or name, name[colon + 1 :]
 
     def given(self, file: Path) -> Artifact:
         """The artifact at a path that was given to the constructor."""

@@ -1,43 +1,93 @@
-"""`METRIC/SLICE`: from a selector to a measurement, and back."""
+"""`METRIC/SLICE/SYSTEM`: from a selector to a measurement, and back."""
 
 import re
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import NamedTuple
 
 from cortex_reports.model.errors import FindingError, did_you_mean
-from cortex_reports.model.metric import spelling_key
+from cortex_reports.model.metric import metric_named, spelling_key
 from cortex_reports.model.run import OVERALL, Measurement, Run, name_key
 
+_BARE_PART = re.compile(r"[\w@.-]+")
+_BARE_ARTIFACT = re.compile(r"[\w@./-]+")
+_NUMBER = re.compile(r"[\d.]+")
+# A marker is a comment in a table cell, so these cannot stand in it as they are.
+_UNSAFE_IN_A_MARKER = re.compile(r'["\\|<>\x00-\x1f]|-(?=-)')
+_ESCAPE = re.compile(r"\\u(?P<code>[0-9a-f]{4})|\\(?P<character>.)")
+_QUOTATION_OR_SLASH = re.compile(r'"(?:[^"\\]|\\.)*"|/')
+_MOST_SLASHES = 12
+_MOST_OPTIONS = 4
 
-def _quoted(name: str) -> str:
-    if re.fullmatch(r"[\w@.-]+", name) and "--" not in name:
-        return name
-    # A marker is an HTML comment in a table cell, so these cannot stand in it as they are.
-    return '"' + re.sub(r'["\\|<>\x00-\x1f]|-(?=-)', lambda match: f"\\u{ord(match[0]):04x}", name) + '"'
 
+class Selection(NamedTuple):
+    """One way to read a selector. A part that it drops is None."""
 
-def _unquoted(text: str) -> str:
-    text = text.strip()
-    if len(text) < 2 or text[0] != text[-1] or text[0] not in "\"'":
-        return text
-    return re.sub(r"\\u([0-9a-f]{4})|\\(.)", lambda match: match[2] or chr(int(match[1], 16)), text[1:-1])
+    metric: str | None = None
+    slice: str | None = None
+    system: str | None = None
 
 
 def artifact_reference(run: Run) -> str:
-    is_plain = re.fullmatch(r"[\w@./ -]+", run.name) and not re.fullmatch(r"[\d.]+", run.name)
-    return run.name if is_plain and " " not in run.name else f'"{run.name}"'
+    name = run.name.removesuffix(f":{run.system}") if _is_one_system(run) else run.name
+    if _BARE_ARTIFACT.fullmatch(name) and not _NUMBER.fullmatch(name):
+        return name
+    return f'"{name}"'
 
 
 def full_reference(run: Run, measurement: Measurement) -> str:
-    return f"{artifact_reference(run)}:{_quoted(measurement.metric)}/{_quoted(measurement.slice)}"
+    return _reference(run, measurement.metric, measurement.slice, _system_part(run, measurement))
 
 
 def short_reference(run: Run, measurement: Measurement) -> str:
     """The shortest reference that names this measurement alone, and would still if the file gained others."""
-    is_main_metric = measurement.metric == run.headline or all(m.metric == measurement.metric for m in run.measurements)
-    selectors: list[str | None] = [None, _quoted(measurement.metric)] if measurement.slice == OVERALL else []
-    for selector in selectors or [_quoted(measurement.slice)] * is_main_metric:
+    if measurement.is_guessed:
+        slice_name = None if measurement.slice == OVERALL else measurement.slice
+        return _reference(run, measurement.metric, slice_name, _system_part(run, measurement))
+    for part in _short_selectors(run, measurement):
+        selector = None if part is None else _quoted(part)
         if _matching(run, selector) == [measurement]:
-            return artifact_reference(run) + (f":{selector}" if selector else "")
+            return _reference(run, part)
     return full_reference(run, measurement)
+
+
+def _short_selectors(run: Run, measurement: Measurement) -> list[str | None]:
+    if measurement.slice == OVERALL:
+        return [None, measurement.metric]
+    is_only_metric = all(other.metric == measurement.metric for other in run.measurements)
+    if is_only_metric or measurement.metric == run.headline:
+        return [measurement.slice]
+    return []
+
+
+def _is_one_system(run: Run) -> bool:
+    """Whether `Run.of_system` made it."""
+    return run.is_plain and run.name.endswith(f":{run.system}")
+
+
+def _system_part(run: Run, measurement: Measurement) -> str | None:
+    return run.system if _is_one_system(run) else measurement.system
+
+
+def _reference(run: Run, *parts: str | None) -> str:
+    selector = "/".join(_quoted(part) for part in parts if part is not None)
+    artifact = artifact_reference(run)
+    return f"{artifact}:{selector}" if selector else artifact
+
+
+def _quoted(name: str) -> str:
+    if _BARE_PART.fullmatch(name) and "--" not in name:
+        return name
+    escaped = _UNSAFE_IN_A_MARKER.sub(lambda match: f"\\u{ord(match[0]):04x}", name)
+    return f'"{escaped}"'
+
+
+def _unquoted(text: str) -> str:
+    text = text.strip()
+    is_quoted = len(text) >= 2 and text[0] == text[-1] and text[0] in "\"'"
+    if not is_quoted:
+        return text
+    return _ESCAPE.sub(lambda match: match["character"] or chr(int(match["code"], 16)), text[1:-1])
 
 
 def headline_of(run: Run) -> Measurement | None:
@@ -49,48 +99,142 @@ def select(run: Run, selector: str | None) -> Measurement:
     matches = _matching(run, selector)
     if len(matches) == 1:
         return matches[0]
-    written = f"{run.name}:{selector}" if selector else run.name
     if not run.measurements:
         hint = f"Select a value by its JSONPath: `{run.name}#KEY`."
         raise FindingError("unknown-reference", f"`{run.name}` holds no measurement of a known format", hint)
-    options = ", ".join(f"`{short_reference(run, m)}`" for m in (matches or run.measurements)[:4])
+    shown = (matches or run.measurements)[:_MOST_OPTIONS]
+    options = ", ".join(f"`{short_reference(run, measurement)}`" for measurement in shown)
     listing = f"Write one of {options}; `cortex-reports show {artifact_reference(run)}` lists all."
+    if not selector and run.is_plain and not run.headline:
+        raise FindingError("unknown-reference", f"`{run.name}` is plain data, and has no headline", listing)
     if matches or not selector:
+        written = f"{run.name}:{selector}" if selector else run.name
         raise FindingError("unknown-reference", f"`{written}` names more than one measurement", listing)
-    names = {name for m in run.measurements for name in (m.metric, m.slice, f"{m.metric}/{m.slice}")}
-    hint = did_you_mean(selector, sorted(names)) or listing
+    hint = did_you_mean(selector, _selectors_of(run)) or listing
     raise FindingError("unknown-reference", f"`{run.name}` has no measurement `{selector}`", hint)
+
+
+def _selectors_of(run: Run) -> list[str]:
+    selectors: set[str] = set()
+    for measurement in run.measurements:
+        metric, slice_name, system = measurement.metric, measurement.slice, measurement.system
+        selectors.update((metric, slice_name, f"{metric}/{slice_name}"))
+        if system:
+            selectors.update((f"{metric}/{system}", f"{metric}/{slice_name}/{system}"))
+    return sorted(selectors)
+
+
+def system_run(run: Run, name: str) -> Run:
+    """One of the systems in a file, as a run of its own."""
+    name = _unquoted(name)
+    if name in run.systems:
+        return run.of_system(name)
+    alike = [system for system in run.systems if name_key(system) == name_key(name)]
+    if len(alike) == 1:
+        return run.of_system(alike[0])
+    if not run.systems:
+        hint = "If it holds several, say which key names them: `keys.system` in the configuration."
+        raise FindingError("unknown-reference", f"`{run.name}` does not set systems side by side", hint)
+    listed = ", ".join(f"`{system}`" for system in run.systems[: 2 * _MOST_OPTIONS])
+    hint = did_you_mean(name, run.systems) or f"Its systems include {listed}."
+    raise FindingError("unknown-reference", f"`{run.name}` has no system `{name}`", hint)
 
 
 def _matching(run: Run, selector: str | None) -> list[Measurement]:
     selector = selector or run.headline
+    if not selector and run.is_plain:
+        return []
     if not selector:
-        whole = [m for m in run.measurements if m.slice == OVERALL]
-        return whole or list(run.measurements)
-    for loose in (False, True):
-        if matches := _named(run, selector, loose):
-            return matches
+        return _preferring(run.measurements, slice=OVERALL)
+    selections = list(_selections(selector, has_systems=bool(run.systems)))
+    if run.is_plain and (exact := _named_in_short(run, selections)):
+        return [exact]
+    for is_same in (_is_spelled_exactly, _is_spelled_alike, _means_the_same):
+        alone: list[Measurement] = []
+        for selection in selections:
+            matches = _narrowed(run, selection, [each for each in run.measurements if is_same(each, selection)])
+            # One name may be both a metric and a slice, and then it is ambiguous.
+            if selection.count(None) == 2:
+                alone += matches
+            elif matches:
+                return matches
+        if alone:
+            return alone
     return []
 
 
-def _named(run: Run, selector: str, loose: bool) -> list[Measurement]:
-    def is_metric(measurement: Measurement, name: str) -> bool:
-        return spelling_key(measurement.metric) == spelling_key(name) if loose else measurement.metric == name
-
-    def is_slice(measurement: Measurement, name: str) -> bool:
-        spellings = map(name_key, filter(None, (measurement.slice, measurement.label)))
-        return name_key(name) in spellings if loose else measurement.slice == name
-
-    slashes = [m.start() for m in re.finditer(r'"(?:[^"\\]|\\.)*"|/', selector) if m[0] == "/"]
+def _selections(selector: str, has_systems: bool) -> Iterator[Selection]:
+    """A name may hold a slash, so each way to cut the selector is tried, those with more parts first."""
+    slashes = [match.start() for match in _QUOTATION_OR_SLASH.finditer(selector) if match[0] == "/"]
+    slashes = slashes[:_MOST_SLASHES]
+    if has_systems:
+        for first, second in combinations(slashes, 2):
+            metric = _unquoted(selector[:first])
+            slice_name = _unquoted(selector[first + 1 : second])
+            yield Selection(metric or None, slice_name or OVERALL, _unquoted(selector[second + 1 :]))
     for slash in slashes:
-        metric, slice_name = _unquoted(selector[:slash]), _unquoted(selector[slash + 1 :])
-        both = [
-            m for m in run.measurements if (not metric or is_metric(m, metric)) and is_slice(m, slice_name or OVERALL)
-        ]
-        if both:
-            return both
+        left = _unquoted(selector[:slash])
+        right = _unquoted(selector[slash + 1 :])
+        if has_systems:
+            yield Selection(metric=left, slice=OVERALL, system=right)
+        yield Selection(metric=left or None, slice=right or OVERALL)
+        if has_systems:
+            yield Selection(metric=left, system=right)
+            yield Selection(slice=left, system=right)
     name = _unquoted(selector)
-    by_metric = [m for m in run.measurements if is_metric(m, name)]
-    by_slice = [m for m in run.measurements if is_slice(m, name)]
-    headline_metric = [m for m in by_slice if m.metric == run.headline]
-    return ([m for m in by_metric if m.slice == OVERALL] or by_metric) + (headline_metric or by_slice)
+    yield Selection(metric=name)
+    yield Selection(slice=name)
+    if has_systems:
+        yield Selection(system=name)
+
+
+def _named_in_short(run: Run, selections: Sequence[Selection]) -> Measurement | None:
+    """A short reference drops only the overall slice and an absent system, and never becomes ambiguous."""
+    for selection in selections:
+        wanted = (selection.metric, selection.slice or OVERALL, selection.system)
+        for measurement in run.measurements:
+            if (measurement.metric, measurement.slice, measurement.system) == wanted:
+                return measurement
+    return None
+
+
+def _narrowed(run: Run, selection: Selection, matches: list[Measurement]) -> list[Measurement]:
+    """A dropped slice stands for the overall one, and a dropped metric for the headline, where those are there."""
+    if selection.slice is None:
+        matches = _preferring(matches, slice=OVERALL)
+    if selection.metric is None and run.headline:
+        matches = _preferring(matches, metric=run.headline)
+    return matches
+
+
+def _preferring(measurements: Sequence[Measurement], **parts: str) -> list[Measurement]:
+    preferred = [each for each in measurements if _is_spelled_exactly(each, Selection(**parts))]
+    return preferred or list(measurements)
+
+
+def _is_spelled_exactly(measurement: Measurement, selection: Selection) -> bool:
+    return (
+        selection.metric in (None, measurement.metric)
+        and selection.slice in (None, measurement.slice)
+        and selection.system in (None, measurement.system)
+    )
+
+
+def _is_spelled_alike(measurement: Measurement, selection: Selection) -> bool:
+    if selection.metric is not None and spelling_key(selection.metric) != spelling_key(measurement.metric):
+        return False
+    return _is_one_of(selection.slice, measurement.slice, measurement.label) and _is_one_of(
+        selection.system, measurement.system
+    )
+
+
+def _means_the_same(measurement: Measurement, selection: Selection) -> bool:
+    if selection.metric is None or metric_named(selection.metric).key != metric_named(measurement.metric).key:
+        return False
+    return _is_spelled_alike(measurement, selection._replace(metric=None))
+
+
+def _is_one_of(written: str | None, *names: str | None) -> bool:
+    if written is None:
+        return True
+    return any(name_key(written) == name_key(name) for name in names if name)

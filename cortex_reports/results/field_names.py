@@ -1,8 +1,12 @@
-"""What ordinary field names say of a run or an item: that it failed, or how many candidates it had."""
+"""What ordinary field names say of a run or an item: that it failed, or how many candidates it had.
+
+Keys are matched without their case and punctuation.
+"""
 
 import re
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from cortex_reports.model.run import name_key
 from cortex_reports.results.reading import finite
@@ -12,12 +16,23 @@ TOTAL = ("total", "n", "count", "totalquestions", "numquestions", "nquestions", 
 MOST_MEMBERS = 500
 
 _CANDIDATES = re.compile(
-    r"(?:n|num|max|total)?candidates(?:perquery)?|candidate(?:count|pool|poolsize)|(?:corpus|pool|haystack)size"
-    r"|maxsessions(?:perconversation)?|(?:total|corpus)doc(?:ument)?s"
+    r"""
+    (?:n|num|max|total)? candidates (?:perquery)?  # n_candidates
+    | candidate (?:count|pool|poolsize)
+    | (?:corpus|pool|haystack) size
+    | maxsessions (?:perconversation)?
+    | (?:total|corpus) doc (?:ument)? s            # total_docs
+    """,
+    re.VERBOSE,
 )
 _FAILED_CALLS = re.compile(
-    r"(?:n|num)?(?:(?:judge|api|grader)(?:errors|failures)|failed(?:judge)?calls|errors)|errorcount"
+    r"""
+    (?:n|num)? (?: (?:judge|api|grader) (?:errors|failures) | failed (?:judge)? calls | errors )  # n_judge_errors
+    | errorcount
+    """,
+    re.VERBOSE,
 )
+_NAMES_A_CALL = re.compile(r"(?i)judge|api|grader|call")
 _STATUS_KEY = re.compile(r"(?:judge|grader|grading|run|eval)?(?:status|state)")
 _JUDGE_KEY = re.compile(r"judge|judgment|grader|grading")
 # "failed" is left out: it often means a wrong answer.
@@ -31,84 +46,123 @@ _FAILED_TEST = re.compile(
     r"(?:Assertion|Name|Type|Value|Index|Key|Syntax|Indentation|Attribute|ZeroDivision|Recursion)Error"
 )
 """What generated code raises when it is wrong: an answer, not a failed call."""
-_DONE_KEYS, _STOPPED_KEYS = ("completed", "finished"), ("interrupted", "cancelled", "canceled", "aborted")
+_DONE_KEYS = ("completed", "finished")
+_STOPPED_KEYS = ("interrupted", "cancelled", "canceled", "aborted")
 
 
-def number_at(record: Any, names: tuple[str, ...] | re.Pattern[str]) -> tuple[str, float] | None:
-    """The one number whose key, without case and punctuation, is among `names`."""
+class NamedNumber(NamedTuple):
+    key: str
+    value: float
+
+
+def number_at(record: Any, names: tuple[str, ...] | re.Pattern[str]) -> NamedNumber | None:
+    """The one number whose key is among `names`."""
     if not isinstance(record, dict) or len(record) > MOST_MEMBERS:
         return None
     is_wanted = names.__contains__ if isinstance(names, tuple) else names.fullmatch
-    found = [
-        (key, number) for key in record if is_wanted(name_key(key)) and (number := finite(record[key])) is not None
-    ]
+    found = []
+    for key, value in record.items():
+        if is_wanted(name_key(key)) and (number := finite(value)) is not None:
+            found.append(NamedNumber(key, number))
     return found[0] if len(found) == 1 else None
 
 
 def candidates_in(record: Mapping[str, Any]) -> int | None:
     found = number_at(record, _CANDIDATES)
-    return int(found[1]) if found and found[1] >= 1 else None
+    if found is None or found.value < 1:
+        return None
+    return int(found.value)
 
 
 def cutoff_in(record: Mapping[str, Any]) -> int | None:
     found = number_at(record, ("k", "topk"))
-    return int(found[1]) if found else None
+    return int(found.value) if found else None
 
 
 def why_unfinished(record: Mapping[str, Any]) -> str | None:
     """Of a run, or of a part of one."""
-    for key, value in record.items() if len(record) <= MOST_MEMBERS else ():
-        if value is (name_key(key) in _STOPPED_KEYS) and name_key(key) in (*_DONE_KEYS, *_STOPPED_KEYS):
-            return f"its {key} is {str(value).lower()}"
-    return _bad_status(record) or _failed_calls(record)
+    return _stopped(record) or _bad_status(record) or _failed_calls(record)
+
+
+def _stopped(record: Mapping[str, Any]) -> str | None:
+    if len(record) > MOST_MEMBERS:
+        return None
+    for key, value in record.items():
+        if value is True and name_key(key) in _STOPPED_KEYS:
+            return f"its {key} is true"
+        if value is False and name_key(key) in _DONE_KEYS:
+            return f"its {key} is false"
+    return None
 
 
 def _bad_status(record: Mapping[str, Any]) -> str | None:
     for key, value in record.items():
-        if isinstance(value, str) and _STATUS_KEY.fullmatch(name_key(key)):
-            status = name_key(value[:30])
-            if _BAD_STATUS.fullmatch(status) or (name_key(key).startswith("judge") and status in ("failed", "failure")):
-                return f"its {key} is {value}"
+        if not isinstance(value, str) or not _STATUS_KEY.fullmatch(name_key(key)):
+            continue
+        status = name_key(value[:30])
+        judge_failed = name_key(key).startswith("judge") and status in ("failed", "failure")
+        if judge_failed or _BAD_STATUS.fullmatch(status):
+            return f"its {key} is {value}"
     return None
 
 
 def _failed_calls(record: Mapping[str, Any]) -> str | None:
     failed = number_at(record, _FAILED_CALLS)
-    if not failed or failed[1] < 1 or not failed[1].is_integer():
+    if not failed or failed.value < 1 or not failed.value.is_integer():
         return None
-    key, count = failed
-    if re.search(r"(?i)judge|api|grader|call", key) or _is_apart_from_wrong_answers(count, record):
-        return f"it records {count:g} failed calls in `{key}`"
+    if _NAMES_A_CALL.search(failed.key) or _is_apart_from_wrong_answers(failed.value, record):
+        return f"it records {failed.value:g} failed calls in `{failed.key}`"
     return None
 
 
 def _is_apart_from_wrong_answers(errors: float, record: Mapping[str, Any]) -> bool:
     """Plain "errors" may be the wrong answers, or what the benchmark counts."""
-    correct, total, score = (number_at(record, names) for names in (CORRECT, TOTAL, ("accuracy", "acc")))
-    if total and correct:
-        return correct[1] + errors != total[1]
-    if total and score:
-        right = score[1] * total[1] / (100 if score[1] > 1 else 1)
-        return abs(right + errors - total[1]) > max(0.5, total[1] / 200)
+    total = number_at(record, TOTAL)
+    if total is None:
+        return False
+    if correct := number_at(record, CORRECT):
+        return correct.value + errors != total.value
+    if score := number_at(record, ("accuracy", "acc")):
+        scale = 100 if score.value > 1 else 1
+        right = score.value * total.value / scale
+        return abs(right + errors - total.value) > max(0.5, total.value / 200)
     return False
 
 
 def failure_in(record: Mapping[str, Any]) -> str | None:
     """What shows that the call behind one item failed."""
     for key, value in record.items():
+        if not value or not _may_show_failure(key):
+            continue
         if isinstance(value, dict) and _JUDGE_KEY.match(name_key(key)) and (why := failure_in(value)):
             return f"in {key}, {why}"
-        if (
-            record.get("passed") is False
-            and key in ("error", "exception")
-            and isinstance(value, str)
-            and _FAILED_TEST.search(value)
-        ):
-            continue
-        if isinstance(value, str | dict | bool) and value:
-            is_error = _ERROR_KEY.fullmatch(name_key(key)) and str(value).lower() not in ("none", "false", "null")
-            if is_error or (
-                isinstance(value, str) and _ERROR_TEXT.match(value) and _JUDGE_TEXT_KEY.fullmatch(name_key(key))
-            ):
-                return f"{key} is {value!s:.80}"
+        if _is_error(key, value) and not _is_failed_test(record, key):
+            return f"{key} is {value!s:.80}"
     return _bad_status(record)
+
+
+def any_failed(records: Sequence[Mapping[str, Any]]) -> bool:
+    """Faster than asking each record, where none has a field that could tell."""
+    keys: set[str] = set().union(*records)
+    return any(map(_may_show_failure, keys)) and any(map(failure_in, records))
+
+
+@lru_cache(maxsize=4096)
+def _may_show_failure(key: str) -> bool:
+    name = name_key(key)
+    patterns = (_ERROR_KEY, _JUDGE_TEXT_KEY, _STATUS_KEY)
+    return _JUDGE_KEY.match(name) is not None or any(pattern.fullmatch(name) for pattern in patterns)
+
+
+def _is_error(key: str, value: object) -> bool:
+    if not isinstance(value, str | dict | bool):
+        return False
+    if _ERROR_KEY.fullmatch(name_key(key)):
+        return str(value).lower() not in ("none", "false", "null")
+    return isinstance(value, str) and bool(_JUDGE_TEXT_KEY.fullmatch(name_key(key)) and _ERROR_TEXT.match(value))
+
+
+def _is_failed_test(record: Mapping[str, Any], key: str) -> bool:
+    value = record[key]
+    is_error_of_a_test = record.get("passed") is False and key in ("error", "exception")
+    return is_error_of_a_test and isinstance(value, str) and _FAILED_TEST.search(value) is not None

@@ -19,6 +19,7 @@ _VERDICTS = {
     **dict.fromkeys(("correct", "c", "true", "yes", "y", "pass", "passed", "right", "si", "sí"), 1.0),
     **dict.fromkeys(("incorrect", "i", "false", "no", "n", "fail", "failed", "wrong"), 0.0),
 }
+_LONGEST_VERDICT = 20
 _NO_VERDICT = re.compile(r"|nan|null|none|n/a|unknown|skipped|timeout|.*error.*", re.DOTALL)
 
 
@@ -37,6 +38,15 @@ def text_of(value: object) -> str | None:
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     return None if value is None or value == "" else str(value).strip()
+
+
+def verdict_of(value: object) -> float | None:
+    """1 or 0 for a boolean, or for a word such as `correct` or `wrong`."""
+    if isinstance(value, bool):
+        return float(value)
+    if isinstance(value, str) and len(value) <= _LONGEST_VERDICT:
+        return _VERDICTS.get(value.strip().lower())
+    return None
 
 
 def read_items(items: Sequence[Item], layout: str) -> tuple[Run, tuple[Problem, ...]]:

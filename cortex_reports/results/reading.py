@@ -20,6 +20,17 @@ class RecordFields(NamedTuple):
     slice: str | None
 
 
+class KeyRoles(NamedTuple):
+    """The keys of plain data whose meaning the configuration states."""
+
+    system: Sequence[str] = ()
+    slice: Sequence[str] = ()
+    metric: Sequence[str] = ()
+    total: Sequence[str] = ()
+    id: Sequence[str] = ()
+    ignore: Sequence[str] = ()
+
+
 class Qrels(NamedTuple):
     """Relevance grades, by query and document."""
 
@@ -31,6 +42,8 @@ class Guide(NamedTuple):
 
     records: RecordFields | None = None
     find_qrels: Callable[[], Qrels | None] = lambda: None
+    key_roles: KeyRoles = KeyRoles()
+    product: str | None = None
 
 
 class FileReading(NamedTuple):

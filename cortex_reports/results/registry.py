@@ -71,7 +71,7 @@ _BY_SHAPE: tuple[tuple[Callable[[Source], bool], str], ...] = (
 
 
 def read(source: Source, guide: Guide | None = None) -> FileReading:
-    """A file of no known format gives a run with no measurements, whose format is the file's syntax."""
+    """A file of no known format is read as plain data: its format is the file's syntax."""
     try:
         reading = _read(source, guide or Guide())
     except InvalidError as error:
@@ -88,7 +88,10 @@ def _read(source: Source, guide: Guide) -> FileReading:
         return _call("configured_records.read", source, guide.records)
     if shapes.is_trec_run(source):
         return _call("tools.trec.read_run", source, guide.find_qrels())
-    return _call(next((name for fits, name in _BY_SHAPE if fits(source)), "plain.reader.read"), source)
+    for fits, name in _BY_SHAPE:
+        if fits(source):
+            return _call(name, source)
+    return _call("plain.reader.read", source, guide)
 
 
 def _call(name: str, *arguments: object) -> FileReading:

@@ -1,4 +1,9 @@
-"""A file of no known format: data to cite by JSONPath, and what its own fields say against it."""
+"""A file of no known format, as a run. What its keys mean is inferred, in three stages.
+
+1. `collect` walks the file for numbers that may be results, and averages per-item records.
+2. `naming` decides which keys name a system, a slice and a metric.
+3. `measurements` drops sizes and copies, and gives each result a name of its own.
+"""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -9,10 +14,15 @@ from cortex_reports.model.findings import Problem
 from cortex_reports.model.run import Run, name_key
 from cortex_reports.results.count_checks import check_names, check_tallies
 from cortex_reports.results.field_names import candidates_in, why_unfinished
-from cortex_reports.results.reading import FileReading
+from cortex_reports.results.plain.collect import candidates_of
+from cortex_reports.results.plain.keys import Keys, check_roles
+from cortex_reports.results.plain.measurements import measurements_of
+from cortex_reports.results.plain.naming import name_all
+from cortex_reports.results.plain.notes import Notes
+from cortex_reports.results.reading import FileReading, Guide
 
 _ABOUT_THE_RUN = frozenset(
-    (
+    [
         "run",
         "runinfo",
         "meta",
@@ -25,16 +35,26 @@ _ABOUT_THE_RUN = frozenset(
         "params",
         "dataset",
         "judge",
-    )
+    ]
 )
+_CATEGORY_FIELDS = ("category", "category_name", "question_type")
 
 
-def read(source: Source) -> FileReading:
+def read(source: Source, guide: Guide) -> FileReading:
+    check_roles(guide.key_roles, source.data)
+    keys = Keys(guide.key_roles, guide.product)
+    notes = Notes()
+    candidates = candidates_of(source.data, keys, notes)
+    named = name_all(candidates, keys, notes)
+    measurements = measurements_of(named, keys, notes)
+
     parts = about_the_run(source.data)
     run = Run(
         source.syntax,
         is_plain=True,
-        incomplete=next(filter(None, map(why_unfinished, parts)), None),
+        measurements=tuple(measurements),
+        inferences=tuple(notes.phrases()),
+        incomplete=_why_incomplete(parts),
         candidates=max(filter(None, map(candidates_in, parts)), default=None),
     )
     return FileReading(run, (*check_tallies(source.data), *_check_categories(source.data)))
@@ -44,10 +64,23 @@ def about_the_run(data: Any) -> list[dict[str, Any]]:
     """The objects that speak for the whole file. Any other may be one run of several."""
     if not isinstance(data, dict):
         return []
-    return [data, *(part for key, part in data.items() if isinstance(part, dict) and name_key(key) in _ABOUT_THE_RUN)]
+    parts = [data]
+    for key, part in data.items():
+        if isinstance(part, dict) and name_key(key) in _ABOUT_THE_RUN:
+            parts.append(part)
+    return parts
+
+
+def _why_incomplete(parts: list[dict[str, Any]]) -> str | None:
+    for part in parts:
+        if why := why_unfinished(part):
+            return why
+    return None
 
 
 def _check_categories(data: Any) -> Iterator[Problem]:
-    if isinstance(data, list) and all(isinstance(record, dict) for record in data):
-        for key in ("category", "category_name", "question_type"):
-            yield from check_names(Counter(str(record.get(key)) for record in data), ())
+    if not isinstance(data, list) or not all(isinstance(record, dict) for record in data):
+        return
+    for key in _CATEGORY_FIELDS:
+        sizes = Counter(str(record.get(key)) for record in data)
+        yield from check_names(sizes, ())

@@ -1,0 +1,69 @@
+"""The meaning of a file's keys: what the configuration says, and else what their names suggest."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from cortex_reports.model.errors import did_you_mean
+from cortex_reports.model.findings import Problem
+from cortex_reports.model.run import name_key
+from cortex_reports.results.plain import vocabulary
+from cortex_reports.results.plain.vocabulary import KeyKind
+from cortex_reports.results.reading import InvalidError, KeyRoles
+
+
+class Keys:
+    def __init__(self, roles: KeyRoles, product: str | None = None) -> None:
+        self.roles = roles
+        self._product = name_key(product or "")
+        self._kinds = {
+            **dict.fromkeys(roles.metric, KeyKind.METRIC),
+            **dict.fromkeys(roles.total, KeyKind.TOTAL),
+            **dict.fromkeys(roles.id, KeyKind.ID),
+            **dict.fromkeys(roles.ignore, KeyKind.IGNORED),
+        }
+
+    def kind_of(self, key: str) -> KeyKind:
+        return self._kinds.get(key) or vocabulary.kind_of(key)
+
+    def names_a_metric(self, key: str) -> bool:
+        if key in self._kinds:
+            return key in self.roles.metric
+        return vocabulary.names_a_metric(key)
+
+    def section_kind(self, key: str) -> KeyKind | None:
+        """What an object or array under this key holds, if that is not results."""
+        if key in self.roles.ignore:
+            return KeyKind.IGNORED
+        if key in (*self.roles.system, *self.roles.slice, *self.roles.metric):
+            return None
+        return vocabulary.section_kind(key)
+
+    def is_product(self, name: str) -> bool:
+        return bool(self._product) and name_key(name) == self._product
+
+
+def check_roles(roles: KeyRoles, data: Any) -> None:
+    """Raises InvalidError if the configuration names a key that the file lacks."""
+    if not any(roles):
+        return
+    present = _keys_in(data)
+    for role, named in roles._asdict().items():
+        for key in named:
+            if key not in present:
+                hint = did_you_mean(key, sorted(present)) or "Name a key or a column of the file."
+                raise InvalidError(Problem("schema", (), f"`keys.{role}` names `{key}`, which the file lacks", hint))
+
+
+def _keys_in(data: Any) -> set[str]:
+    keys: set[str] = set()
+    pending = [data]
+    while pending:
+        node = pending.pop()
+        members: Iterable[Any] = ()
+        if isinstance(node, dict):
+            keys.update(map(str, node))
+            members = node.values()
+        elif isinstance(node, list):
+            members = node
+        pending.extend(member for member in members if isinstance(member, dict | list))
+    return keys

@@ -1,0 +1,158 @@
+"""Folds several records into one of the same shape, whose numbers are their means."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, overload
+
+from cortex_reports.model.run import Pointer
+from cortex_reports.model.units import FRACTION
+from cortex_reports.results.items import verdict_of
+from cortex_reports.results.plain import vocabulary
+from cortex_reports.results.plain.amounts import Amount, mean_of_repeats, stored_amount
+from cortex_reports.results.plain.keys import Keys
+from cortex_reports.results.plain.notes import Topic
+from cortex_reports.results.plain.objects import is_array_of_records
+from cortex_reports.results.plain.tables import Record, Records, holds_verdict, sample_of
+from cortex_reports.results.reading import finite
+from cortex_reports.stats.intervals import mean
+
+_DEEPEST_FIELD = 4
+_MOST_FIELDS = 200
+
+
+class Batch(NamedTuple):
+    """What is known of the records that are folded together."""
+
+    pointers: Sequence[Pointer]
+    are_items: bool
+    ids: Sequence[str] | None
+    has_failure: bool
+
+
+class FieldPointers(Sequence[Pointer]):
+    """Where one field stands in each of many records. Few means are ever cited, so each is worked out on demand."""
+
+    def __init__(self, records: Sequence[Pointer], field: Pointer) -> None:
+        self._records = records
+        self._field = field
+
+    def __len__(self) -> int:
+        return len(self._records)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and list(self) == list(other)
+
+    def __hash__(self) -> int:
+        return hash(tuple(self))
+
+    @overload
+    def __getitem__(self, index: int) -> Pointer: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Pointer]: ...
+    def __getitem__(self, index: int | slice) -> Pointer | Sequence[Pointer]:
+        if isinstance(index, slice):
+            return FieldPointers(self._records[index], self._field)
+        return (*self._records[index], *self._field)
+
+
+def folded(records: Sequence[Record], batch: Batch, keys: Keys, path: tuple[str, ...] = ()) -> dict[str, Any]:
+    """`path` leads from the batch's records to these, which may be parts of them."""
+    result: dict[str, Any] = {}
+    for key, example in _examples(records).items():
+        cells = [record.get(key) for record in records]
+        field = (*path, key)
+        member: object = None
+        if isinstance(example, list):
+            member = _pooled(cells, FieldPointers(batch.pointers, field))
+        elif not isinstance(example, dict):
+            member = _mean(field, example, cells, batch, keys)
+        elif len(field) <= _DEEPEST_FIELD:
+            parts = [cell if isinstance(cell, dict) else {} for cell in cells]
+            member = folded(parts, batch, keys, field)
+        if member:
+            result[key] = member
+    return result
+
+
+def _examples(records: Sequence[Record]) -> dict[str, Any]:
+    """A value of each field. A number is preferred, since a failed item may have text in its place."""
+    examples: dict[str, Any] = {}
+    for record in sample_of(records):
+        for key, value in record.items():
+            if examples.get(key) is None or isinstance(value, int | float):
+                examples[key] = value
+        if len(examples) > _MOST_FIELDS:
+            return {}
+    return examples
+
+
+def _pooled(cells: Sequence[Any], arrays: Sequence[Pointer]) -> Records | None:
+    """The graded items of every conversation or trial together."""
+    if not all(map(is_array_of_records, cells)) or not holds_verdict(cells[0][0]):
+        return None
+    rows = []
+    pointers = []
+    for array, members in zip(arrays, cells, strict=True):
+        rows += members
+        pointers += [(*array, index) for index in range(len(members))]
+    return Records(rows, pointers)
+
+
+def _mean(
+    field: tuple[str, ...], example: object, cells: Sequence[Any], batch: Batch, keys: Keys
+) -> Amount | str | None:
+    key = field[-1]
+    is_verdict = vocabulary.is_verdict(key)
+    stored = stored_amount(example)
+    if stored:
+        unit = stored.unit
+        scores = [_score(cell, unit) for cell in cells]
+    elif verdict_of(example) is not None and (is_verdict or keys.names_a_metric(key)):
+        unit = FRACTION
+        scores = [verdict_of(cell) for cell in cells]
+    elif isinstance(example, str) and cells.count(example) == len(cells):
+        # Text that all share, such as a unit, still applies to the means.
+        return example
+    else:
+        return None
+
+    values = [score for score in scores if score is not None]
+    filled = sum(cell is not None and cell != "" for cell in cells)
+    if 2 * len(values) < filled:
+        # Text that is now and then a number, as answers are.
+        return None
+    if len(values) < len(scores):
+        is_countlike = stored is not None and stored.is_countlike
+        return Amount(None, unit, is_mean=True, is_verdict=is_verdict, is_countlike=is_countlike, caveat=Topic.BLANK)
+    if batch.are_items or stored is None:
+        amount = _mean_of_items(key, values, unit, batch.ids, keys)
+    else:
+        amount = mean_of_repeats(values, unit)
+    caveat = Topic.FAILED if batch.has_failure else None
+    return amount._replace(item_pointers=FieldPointers(batch.pointers, field), caveat=caveat)
+
+
+def _score(cell: object, unit: str | None) -> float | None:
+    if type(cell) in (int, float, bool) and unit is None:
+        return float(cell) if isinstance(cell, bool) else finite(cell)
+    amount = stored_amount(cell)
+    return amount.value if amount and amount.unit == unit else None
+
+
+def _mean_of_items(key: str, values: list[float], unit: str | None, ids: Sequence[str] | None, keys: Keys) -> Amount:
+    distinct = set(values)
+    is_score = vocabulary.is_verdict(key) or keys.names_a_metric(key) or vocabulary.is_value(key)
+    is_right_or_wrong = is_score and distinct <= {0, 1} and unit in (None, FRACTION)
+    are_whole = all(value.is_integer() for value in distinct)
+    # Grades on a scale recur, and IDs and sizes mostly do not.
+    are_grades = 1 < len(distinct) <= len(values) / 2 and max(distinct) <= 100
+    return Amount(
+        mean(values),
+        unit,
+        n=len(values),
+        correct=int(sum(values)) if is_right_or_wrong else None,
+        stderr=None if ids or is_right_or_wrong else mean_of_repeats(values).stderr,
+        items=dict(zip(ids, values, strict=True)) if ids else None,
+        is_mean=True,
+        is_verdict=is_right_or_wrong and vocabulary.is_verdict(key),
+        is_countlike=are_whole and not (is_right_or_wrong or are_grades),
+    )
