@@ -7,7 +7,7 @@ import pytest
 import tool_files
 from markdown_it import MarkdownIt
 
-from cortex_reports.blocks.environment import messages as translations
+from cortex_reports.blocks.languages import messages as translations
 
 MKDOCS = "site_name: x\ntheme: {name: material, font: false}\nplugins: [search, cortex-reports]\n"
 HOSTILE = '<script>alert(1)</script> | --> {{ 7*7 }} \n--8<-- "mkdocs.yml"\n# x ::error:: \x1b[31m [a](//b) " onload="x'

@@ -37,13 +37,7 @@ class Analysis:
 
     @cached_property
     def stale_blocks(self) -> list[tuple[Generated, Edit]]:
-        document = self.document
-        return [
-            (generated, Edit(generated.block.body, generated.body))
-            for generated in self.blocks
-            if generated.body is not None
-            and not document.markup.block_reads_the_same(document, generated.block, generated.body)
-        ]
+        return [(block, block.update) for block in self.blocks if block.is_stale and block.update]
 
 
 class Analyser:

@@ -1,116 +1,159 @@
 """The Jinja environment: sandboxed, strict, and escaping every value for Markdown."""
 
 import re
-import tomllib
 import traceback
-from functools import cache, partial
-from typing import Any
+from collections.abc import Iterable
+from functools import cached_property, partial
+from pathlib import Path
 
 from jinja2 import FileSystemLoader, StrictUndefined, TemplateNotFound, TemplateSyntaxError
-from jinja2.sandbox import ImmutableSandboxedEnvironment
+from jinja2.exceptions import SecurityError
 
-from cortex_reports.blocks import views
 from cortex_reports.blocks.charts import Charts
+from cortex_reports.blocks.editions import CURRENT, Edition
 from cortex_reports.blocks.figures import Figures
+from cortex_reports.blocks.identity_views import ConfiguredWaiver
+from cortex_reports.blocks.languages import messages
+from cortex_reports.blocks.offered import VIEWS, Sandbox
 from cortex_reports.blocks.overview import overview
 from cortex_reports.docs.markup import markdown
 from cortex_reports.docs.model import Escaped
 from cortex_reports.evidence.change import interval_of
-from cortex_reports.evidence.ledger import entries
-from cortex_reports.files.resources import resource_folder
+from cortex_reports.evidence.ledger import Entry, entries
 from cortex_reports.model.errors import UsageError
-from cortex_reports.model.rules import RULES
 from cortex_reports.model.run import Run
 from cortex_reports.model.text import Phrase
 from cortex_reports.project.project import Project
 from cortex_reports.project.selectors import full_reference, headline_of
 
-SUFFIX = ".md.j2"
-
-
-@cache
-def messages(language: str) -> dict[str, str]:
-    file = resource_folder("templates") / "messages" / f"{language}.toml"
-    return tomllib.loads(file.read_text(encoding="utf-8")) if file.exists() else {}
+_SUFFIX = ".md.j2"
+_PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 
 class Templates:
-    def __init__(self, project: Project, language: str) -> None:
+    def __init__(self, project: Project, language: str, edition: Edition = CURRENT) -> None:
         self._project = project
-        self._messages = messages(language)
-        self._environment = ImmutableSandboxedEnvironment(
+        self._language = language
+        self._edition = edition
+        self._messages = messages(language, edition.folder)
+        self._markup = markdown()
+        self._environment = Sandbox(
             loader=FileSystemLoader(self._folders(), encoding="utf-8-sig"),
             undefined=StrictUndefined,
-            finalize=self.text,
+            finalize=self._text,
             trim_blocks=True,
             lstrip_blocks=True,
             auto_reload=False,
         )
-        markup = markdown()
-        self._environment.filters.update(
-            code=markup.code, quoted=markup.quoted, address=markup.address, markdown=Escaped, listed=self._listed
-        )
-        fmt = Figures(language)
-        self._environment.globals.update(
-            t=self.translate,
-            language=language,
-            fmt=fmt,
-            charts=Charts(fmt),
-            overview=partial(overview, assess=project.assessor.assess, fmt=fmt),
-            rules=list(RULES.values()),
-            views=views,
-            assess=project.assessor.assess,
-            interval_of=interval_of,
-            headline_of=headline_of,
-            reference=full_reference,
-            waivers=self._waivers,
-            ledger=lambda run: list(entries(run, project.runs)),
-        )
+        self._environment.filters.update(self.filters())
+        self._environment.globals.update(self.globals())
 
-    def _folders(self) -> list[str]:
-        folders = [resource_folder("templates")]
-        if name := self._project.config.templates:
-            if not (self._project.root / name).is_dir():
-                raise self._project.config_file.error(("templates",), f"names {name}, which is not a folder")
-            folders.insert(0, self._project.root / name)
-        return list(map(str, folders))
+    def filters(self) -> dict[str, object]:
+        """Those beyond Jinja's own."""
+        return {
+            "code": self._markup.code,
+            "quoted": self._markup.quoted,
+            "address": self._markup.address,
+            "markdown": Escaped,
+            "listed": self._listed,
+        }
 
-    def _waivers(self, run: Run) -> list[tuple[str, str]]:
-        tables = (self._project.config.artifacts[alias] for alias in self._project.aliases_of(run.path))
-        return [waiver for table in tables for waiver in table.allow.items()]
-
-    def text(self, value: object) -> Escaped:
-        """Any value as Markdown: a phrase is translated, and the rest is escaped."""
-        if isinstance(value, Phrase):
-            return self.translate(value.template, **value.values)
-        return self._listed(value) if isinstance(value, list | tuple) else markdown().escape(value)
-
-    def _listed(self, values: Any, separator: str = ", ") -> Escaped:
-        return Escaped(separator.join(map(self.text, values)))
-
-    def translate(self, template: str, /, **values: object) -> Escaped:
-        if isinstance(template, Phrase):
-            return self.text(template)
-        translated = self._messages.get(template, template)
-        # Not str.format, which would let a template reach attributes past the sandbox.
-        return Escaped(re.sub(r"\{(\w+)\}", lambda name: self.text(values[name[1]]), translated))
+    def globals(self) -> dict[str, object]:
+        """What every template is given."""
+        fmt = Figures(self._language)
+        assess = self._project.assessor.assess
+        return {
+            "t": self._translate,
+            "language": self._language,
+            "fmt": fmt,
+            "charts": Charts(fmt),
+            "overview": partial(overview, assess=assess, fmt=fmt),
+            "rules": self._edition.rules(),
+            "views": VIEWS,
+            "assess": assess,
+            "interval_of": interval_of,
+            "headline_of": headline_of,
+            "reference": full_reference,
+            "waivers": self._waivers,
+            "ledger": self._ledger,
+        }
 
     def block_names(self) -> list[str]:
-        names = (name.removeprefix("blocks/") for name in self._environment.list_templates())
-        return sorted({name.removesuffix(SUFFIX) for name in names if name.endswith(SUFFIX) and "/" not in name})
+        names = set()
+        for path in self._environment.list_templates():
+            file_name = path.removeprefix("blocks/")
+            if file_name.endswith(_SUFFIX) and "/" not in file_name:
+                names.add(file_name.removesuffix(_SUFFIX))
+        return sorted(names)
 
     def render_block(self, name: str, **context: object) -> str:
-        return self.render(f"{name}{SUFFIX}", f"blocks/{name}{SUFFIX}", **context)
+        return self.render(f"{name}{_SUFFIX}", f"blocks/{name}{_SUFFIX}", **context)
 
     def render(self, *names: str, **context: object) -> str:
+        """Renders the first of the named templates that exists."""
         try:
-            return self._environment.select_template(names).render(context).strip()
+            template = self._environment.select_template(names)
+            return template.render(context).strip()
         except TemplateSyntaxError as error:
             raise UsageError(f"{error.filename}:{error.lineno}: {error.message}") from None
         except TemplateNotFound as error:
             raise UsageError(f"no template is named {error.name}") from None
+        except SecurityError as error:
+            hint = "The manual's page on markers lists what a template is given."
+            raise UsageError(f"{_place_of(error) or names[0]}: {error} {hint}") from None
         # A user's template can fail in any way.
         except Exception as error:
-            frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename.endswith(".j2")]
-            place = f"{frames[-1].filename}:{frames[-1].lineno}" if frames else names[0]
-            raise UsageError(f"{place}: {error}") from None
+            raise UsageError(f"{_place_of(error) or names[0]}: {error}") from None
+
+    def _folders(self) -> list[Path]:
+        name = self._project.config.templates
+        if not name:
+            return [self._edition.folder]
+        own_folder = self._project.root / name
+        if not own_folder.is_dir():
+            raise self._project.config_file.error(("templates",), f"names {name}, which is not a folder")
+        return [own_folder, self._edition.folder]
+
+    def _waivers(self, run: Run) -> list[ConfiguredWaiver]:
+        waivers = []
+        for alias in self._project.aliases_of(run.path):
+            allowed = self._project.config.artifacts[alias].allow
+            waivers += [ConfiguredWaiver(rule, reason) for rule, reason in allowed.items()]
+        return waivers
+
+    @cached_property
+    def _runs_on_file(self) -> list[Run]:
+        return [self._edition.as_known(run) for run in self._project.runs]
+
+    def _ledger(self, run: Run) -> list[Entry]:
+        return list(entries(run, self._runs_on_file))
+
+    def _text(self, value: object) -> Escaped:
+        """Any value as Markdown: a phrase is translated, and the rest is escaped."""
+        if isinstance(value, Phrase):
+            return self._translate(value.template, **value.values)
+        if isinstance(value, list | tuple):
+            return self._listed(value)
+        return self._markup.escape(value)
+
+    def _listed(self, values: Iterable[object], separator: str = ", ") -> Escaped:
+        return Escaped(separator.join(self._text(value) for value in values))
+
+    def _translate(self, template: str, /, **values: object) -> Escaped:
+        if isinstance(template, Phrase):
+            return self._text(template)
+
+        # Not str.format, which would let a template reach attributes past the sandbox.
+        def filled(placeholder: re.Match[str]) -> str:
+            return self._text(values[placeholder[1]])
+
+        translated = self._messages.get(template, template)
+        return Escaped(_PLACEHOLDER.sub(filled, translated))
+
+
+def _place_of(error: Exception) -> str | None:
+    """The innermost line of a template in an error's traceback."""
+    for frame in reversed(traceback.extract_tb(error.__traceback__)):
+        if frame.filename.endswith(".j2"):
+            return f"{frame.filename}:{frame.lineno}"
+    return None

@@ -1,37 +1,21 @@
-"""Generates the blocks that `render` markers ask for."""
+"""Generates the blocks that `render` markers ask for, and says whether those in the doc still hold."""
 
-import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from cortex_reports.claims.expressions import malformed
+from cortex_reports.blocks.arguments import BlockCall, read_call
+from cortex_reports.blocks.editions import CURRENT, RELEASED, Edition
 from cortex_reports.claims.uncitable import incomplete
-from cortex_reports.docs.markup import Markup
-from cortex_reports.docs.model import Block, Doc
-from cortex_reports.evidence.comparison import Comparison, compare_runs
-from cortex_reports.model.errors import FindingError, did_you_mean
-from cortex_reports.model.metric import spelling_key
-from cortex_reports.model.run import Measurement, Run
-from cortex_reports.project.project import Project, usable_run
+from cortex_reports.docs.model import Block, Doc, Edit
+from cortex_reports.evidence.comparison import Comparison
+from cortex_reports.model.errors import FindingError, UsageError
+from cortex_reports.model.run import Run
+from cortex_reports.project.project import Project
 
 if TYPE_CHECKING:
     from cortex_reports.blocks.environment import Templates
 
-_ARGUMENT = re.compile(r'\s*([\w-]+)=(?:"([^"]*)"|(\S+))')
-_FILTERS = ("metric", "slice")
-_BUILT_IN = {
-    "compare": (("before", "after"), _FILTERS),
-    "ablation": (("before", "of"), _FILTERS),
-    "results": (("of",), _FILTERS),
-    "protocol": (("of",), ()),
-    "limitations": (("of",), ()),
-    "notice": (("of",), ()),
-    "standing": (("of",), ()),
-    "overview": (("of",), ()),
-    "rules": ((), ()),
-    "ledger": (("of",), _FILTERS),
-}
-"""Each block's required and optional arguments."""
+_BLOCKS_THAT_CITE_SCORES = ("compare", "results", "ablation", "ledger")
 
 
 @dataclass
@@ -39,106 +23,160 @@ class Generated:
     block: Block
     name: str = ""
     runs: list[Run] = field(default_factory=list)
+    """Every run that the marker names."""
     shown: list[Run] = field(default_factory=list)
     """The runs of `of=`, with only the measurements that were asked for."""
     comparisons: list[Comparison] = field(default_factory=list)
     paths: set[str] = field(default_factory=set)
-    body: str | None = None
-    """What should stand between the markers; None if it cannot be made."""
     faults: list[FindingError] = field(default_factory=list)
+    is_current: bool = False
+    """Whether the doc holds what was generated."""
+    update: Edit | None = None
+    """What brings the doc up to date. None if it is, or if the block cannot be made."""
+    is_stale: bool = False
+    """Whether the doc's block no longer holds. One in an earlier release's form has an update, and is not stale."""
 
 
 class BlockRenderer:
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._templates: dict[str, Templates] = {}
+        self._templates: dict[tuple[str, Edition], Templates] = {}
 
-    def templates(self, language: str) -> "Templates":
+    def templates(self, language: str, edition: Edition = CURRENT) -> "Templates":
+        # Jinja takes longer to load than most docs take to check, and most have no block.
         from cortex_reports.blocks.environment import Templates
 
-        if language not in self._templates:
-            self._templates[language] = Templates(self._project, language)
-        return self._templates[language]
+        key = (language, edition)
+        if key not in self._templates:
+            self._templates[key] = Templates(self._project, language, edition)
+        return self._templates[key]
 
     def generate(self, document: Doc, block: Block) -> Generated:
-        generated = Generated(block)
-        templates = self.templates(document.language)
+        generated = self._generate(document, block, CURRENT)
+        if generated.is_current:
+            return generated
+        released = self._as_released(document, block)
+        if released is None:
+            generated.is_stale = generated.update is not None
+            return generated
+        return generated if generated.update else released
+
+    def _as_released(self, document: Doc, block: Block) -> Generated | None:
+        """The block as the last release would generate it from today's files, if that is what the doc holds."""
+        if not block.body.of(document.text.content).strip():
+            return None
         try:
-            generated.name, arguments = _parse(block.marker.body, templates, document.markup)
-            context = self._context(generated, arguments)
-            markdown = templates.render_block(generated.name, **context)
-            generated.body = document.markup.lay_out_block(document, block, markdown)
+            released = self._generate(document, block, RELEASED)
+        except UsageError:
+            # The user's template needs something that the release did not give.
+            return None
+        return released if released.is_current else None
+
+    def _generate(self, document: Doc, block: Block, edition: Edition) -> Generated:
+        generated = Generated(block)
+        templates = self.templates(document.language, edition)
+        markup = document.markup
+        try:
+            call = read_call(block.marker.body, templates.block_names, markup)
+            generated.name = call.name
+            context = _Gatherer(self._project, edition, call, generated).context()
         except FindingError as error:
             generated.faults.append(error)
+            return generated
+
+        markdown = templates.render_block(call.name, **context)
+        body = markup.lay_out_block(document, block, markdown)
+        generated.is_current = markup.block_reads_the_same(document, block, body)
+        if not generated.is_current:
+            generated.update = Edit(block.body, body)
         return generated
 
-    def _context(self, generated: Generated, arguments: dict[str, str]) -> dict[str, object]:
-        named = {key: self._runs(generated, arguments[key]) for key in ("before", "after", "of") if key in arguments}
-        unfiltered = {run.path: run for run in generated.runs}
-        context: dict[str, object] = {"options": arguments, "runs": generated.runs, "unfiltered": unfiltered}
-        if "of" in named:
-            generated.shown = [_filtered(run, arguments) for run in named["of"]]
-            context |= {"runs": generated.shown, "run": generated.shown[0]}
-        if generated.name in ("compare", "results", "ablation", "ledger"):
+
+@dataclass
+class _Gatherer:
+    """Finds what one block's template is given, and notes in `generated` all that it cites on the way."""
+
+    project: Project
+    edition: Edition
+    call: BlockCall
+    generated: Generated
+
+    def context(self) -> dict[str, object]:
+        generated = self.generated
+        before = self._runs("before")
+        after = self._runs("after")
+        of = self._runs("of")
+        context: dict[str, object] = {
+            "options": self.call.arguments,
+            "runs": generated.runs,
+            "unfiltered": {run.path: run for run in generated.runs},
+        }
+        if of:
+            generated.shown = [self.call.filtered(run) for run in of]
+            context["runs"] = generated.shown
+            context["run"] = generated.shown[0]
+        if self.call.name in _BLOCKS_THAT_CITE_SCORES:
             generated.faults += [incomplete(run) for run in generated.runs if run.incomplete]
-        if "before" in named and ("after" in named or "of" in named):
-            if len(named["before"]) > 1 or len(named.get("after", ())) > 1:
-                raise FindingError("unknown-reference", "`before` and `after` must each name one run", "Write a path.")
-            before = _filtered(named["before"][0], arguments)
-            for after in named.get("after") or named["of"]:
-                comparison = compare_runs(before, _filtered(after, arguments))
-                generated.comparisons.append(comparison)
-                if not comparison.comparable:
-                    hint = "Run both under one protocol, or show each in a `results` block."
-                    raise FindingError("incomparable", comparison.why_incomparable(), hint, (before.path, after.path))
-            first = generated.comparisons[0]
-            context |= {
-                "comparisons": generated.comparisons,
-                "comparison": first,
-                "before": before,
-                "after": first.after,
-            }
+        if before and (after or of):
+            context |= self._comparisons(before, after)
         return context
 
-    def _runs(self, generated: Generated, names: str) -> list[Run]:
-        artifacts = [artifact for name in names.split(",") for artifact in self._project.resolve(name.strip() or ",")]
-        generated.paths.update(artifact.path for artifact in artifacts)
-        runs = [usable_run(artifact) for artifact in artifacts]
-        generated.runs += runs
-        if generated.name == "results" and (empty := next((run for run in runs if not run.measurements), None)):
-            hint = "Cite its values in a hand-written table, with `#JSONPATH` claims."
-            raise FindingError("unknown-reference", f"`{empty.name}` holds no measurement of a known format", hint)
+    def _runs(self, key: str) -> list[Run]:
+        if key not in self.call.arguments:
+            return []
+        runs: list[Run] = []
+        for listed in self.call.arguments[key].split(","):
+            name = listed.strip() or ","
+            # Cited even if it holds no run, so that its own faults are reported.
+            artifact_name, _ = self.project.split_system(name)
+            self.generated.paths.update(self.project.paths_for(artifact_name))
+            runs += map(self.edition.as_known, self.project.runs_named(name))
+        self.generated.runs += runs
+
+        for run in runs:
+            if self.call.name == "results" and not run.measurements:
+                hint = "Cite its values in a hand-written table, with `#JSONPATH` claims."
+                raise FindingError("unknown-reference", f"no measurement was found in `{run.name}`", hint)
         return runs
 
+    def _comparisons(self, before: list[Run], after: list[Run]) -> dict[str, object]:
+        if len(before) > 1 or len(after) > 1:
+            raise FindingError("unknown-reference", "`before` and `after` must each name one run", "Write a path.")
+        baseline = self.call.filtered(before[0])
+        candidates = [self.call.filtered(run) for run in after]
+        if not candidates:
+            candidates = _each_system(self.generated.shown, baseline)
 
-def _parse(body: str, templates: "Templates", markup: Markup) -> tuple[str, dict[str, str]]:
-    name = body.split()[0]
-    rest = body.removeprefix(name)
-    if name not in _BUILT_IN and name not in templates.block_names():
-        known = templates.block_names()
-        raise malformed(f"`{name}` is not a block", did_you_mean(name, known) or f"Use {', '.join(known)}.")
-    pairs = [(match[1], match[2] or match[3] or "") for match in _ARGUMENT.finditer(rest)]
-    arguments = dict(pairs)
-    required, optional = _BUILT_IN.get(name, ((), tuple(arguments)))
-    example = " ".join(f"{key}=…" for key in required or ("of",))
-    usage = f"Write `{markup.comment(f'render: {name} {example}')}`."
-    if _ARGUMENT.sub("", rest).strip() or len(arguments) < len(pairs):
-        raise malformed(f"`{rest.strip()}` is not a list of distinct `key=value` pairs", usage)
-    for key in arguments.keys() - {*required, *optional}:
-        raise malformed(f"`{name}` takes no `{key}=`", did_you_mean(key, (*required, *optional)) or usage)
-    for key in (key for key in required if key not in arguments):
-        raise malformed(f"`{name}` needs `{key}=`", usage)
-    return name, arguments
+        comparisons = self.generated.comparisons
+        for candidate in candidates:
+            comparison = self.edition.compare(baseline, candidate)
+            comparisons.append(comparison)
+            if not comparison.comparable:
+                raise _incomparable(comparison)
+        return {
+            "comparisons": comparisons,
+            "comparison": comparisons[0],
+            "before": baseline,
+            "after": comparisons[0].after,
+        }
 
 
-def _filtered(run: Run, arguments: dict[str, str]) -> Run:
-    measurements: tuple[Measurement, ...] = run.measurements
-    for key in (key for key in _FILTERS if key in arguments):
-        wanted = {spelling_key(name): name for name in arguments[key].split(",")}
-        present = {spelling_key(getattr(m, key)): getattr(m, key) for m in measurements}
-        for name in (name for folded, name in wanted.items() if folded not in present):
-            raise FindingError(
-                "unknown-reference", f"`{run.name}` has no {key} `{name}`", did_you_mean(name, present.values())
-            )
-        measurements = tuple(m for m in measurements if spelling_key(getattr(m, key)) in wanted)
-    return replace(run, measurements=measurements)
+def _each_system(runs: list[Run], baseline: Run) -> list[Run]:
+    """Against one system, a file of several stands for each of the others."""
+    if baseline.systems:
+        return runs
+    candidates = []
+    for run in runs:
+        systems = [run.of_system(system) for system in run.systems]
+        others = [system for system in systems if system.name != baseline.name]
+        candidates += others or [run]
+    return candidates
+
+
+def _incomparable(comparison: Comparison) -> FindingError:
+    hint = "Run both under one protocol, or show each in a `results` block."
+    for run in (comparison.before, comparison.after):
+        if len(run.systems) > 1:
+            hint = f"`{run.name}` holds several systems. Name one, as in `{run.name}:{run.systems[0]}`."
+    paths = (comparison.before.path, comparison.after.path)
+    return FindingError("incomparable", comparison.why_incomparable(), hint, paths)

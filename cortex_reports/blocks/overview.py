@@ -1,106 +1,183 @@
 """What a set of runs allows a reader to say, and what it does not."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
 from typing import NamedTuple
 
 from cortex_reports.blocks.figures import Figures
 from cortex_reports.blocks.groups import Group, by_protocol
 from cortex_reports.blocks.views import verdict
+from cortex_reports.evidence.change import Change
 from cortex_reports.evidence.classes import Assessment
 from cortex_reports.model.run import OVERALL, EvidenceClass, Measurement, Run
 from cortex_reports.model.text import Phrase
 from cortex_reports.project.selectors import headline_of
 
 _MOST_NAMED = 3
-_MOST_CHANGES = 4
+_MOST_REMARKS = 4
+_ANSWER_EVALUATORS = ("answer-judge", "answer-overlap")
 
 
-class Line(NamedTuple):
+class OverviewLine(NamedTuple):
+    """The newest run of a group."""
+
     group: Group
     run: Run
     measurement: Measurement
     evidence_class: EvidenceClass
+    spread: Phrase | None
+    """The range of the measurement over the run's systems, if it has several."""
 
 
 class Overview(NamedTuple):
-    lines: list[Line]
+    lines: list[OverviewLine]
     may: list[Phrase]
     may_not: list[Phrase]
 
 
+class _Remark(NamedTuple):
+    is_allowed: bool
+    phrase: Phrase
+
+
 def main_measurement(run: Run) -> Measurement:
-    by_metric = (m for m in run.measurements if m.metric == run.headline)
-    return headline_of(run) or next(by_metric, run.measurements[0])
+    headline = headline_of(run)
+    if headline:
+        return headline
+    for measurement in run.measurements:
+        if measurement.metric == run.headline:
+            return measurement
+    if run.is_plain:
+        return max(run.measurements, key=_prominence)
+    return run.measurements[0]
+
+
+def _prominence(measurement: Measurement) -> tuple[bool, ...]:
+    """Plain data names no main result. The likeliest is a known metric, over the whole run."""
+    metric = measurement.measures
+    return (
+        measurement.value is not None,
+        metric.is_level,
+        metric.family is not None,
+        measurement.slice == OVERALL,
+    )
+
+
+def across_systems(run: Run, like: Measurement) -> list[Measurement]:
+    """Each system's value of one metric, on one slice."""
+    found = []
+    for measurement in run.measurements:
+        is_alike = measurement.metric == like.metric and measurement.slice == like.slice
+        if is_alike and measurement.system and measurement.value is not None:
+            found.append(measurement)
+    return found
 
 
 def overview(runs: Sequence[Run], assess: Callable[[Run], Assessment], fmt: Figures) -> Overview:
+    complete = [run for run in runs if not run.incomplete]
     lines = []
-    for group in by_protocol(run for run in runs if not run.incomplete):
-        latest = group.runs[-1]
-        lines.append(Line(group, latest, main_measurement(latest), assess(latest).evidence_class))
-    lines.sort(key=lambda line: -line.evidence_class)
-    result = Overview(lines, list(_allowed(lines)), list(_refused(lines)))
-    for is_allowed, phrase in islice((found for line in lines for found in _changes(line, fmt)), _MOST_CHANGES):
-        (result.may if is_allowed else result.may_not).append(phrase)
-    if incomplete := [run.name for run in runs if run.incomplete]:
-        result.may_not.append(Phrase("Any score of {names}: the run is incomplete.", names=_some(incomplete)))
-    return result
+    for group in by_protocol(complete):
+        run = group.runs[-1]
+        main = main_measurement(run)
+        evidence_class = assess(run).evidence_class
+        lines.append(OverviewLine(group, run, main, evidence_class, _spread(run, main, fmt)))
+    lines.sort(key=lambda line: line.evidence_class, reverse=True)
+
+    may = list(_allowed(lines))
+    may_not = list(_refused(lines))
+    remarks: list[_Remark] = []
+    for line in lines:
+        if len(remarks) < _MOST_REMARKS:
+            remarks += _remarks_on_change(line, fmt)
+    for remark in remarks[:_MOST_REMARKS]:
+        column = may if remark.is_allowed else may_not
+        column.append(remark.phrase)
+
+    incomplete = [run for run in runs if run.incomplete]
+    if incomplete:
+        may_not.append(Phrase("Any score of {names}: the run is incomplete.", names=_names(incomplete)))
+    return Overview(lines, may, may_not)
 
 
-def _some(names: Sequence[str]) -> list[str]:
-    distinct = list(dict.fromkeys(names))
-    if len(distinct) <= _MOST_NAMED:
-        return distinct
-    return [Phrase("{names} and {count} more", names=distinct[:2], count=len(distinct) - 2)]
+def _spread(run: Run, main: Measurement, fmt: Figures) -> Phrase | None:
+    measurements = across_systems(run, main)
+    if len(measurements) < 2:
+        return None
+    measurements.sort(key=lambda measurement: measurement.value or 0)
+    return Phrase("{low} to {high}", low=fmt.value(measurements[0]), high=fmt.value(measurements[-1]))
 
 
-def _names(lines: Sequence[Line], test: Callable[[Line], bool]) -> list[str]:
-    return _some([line.run.name for line in lines if test(line)])
+def _names(runs: Sequence[Run]) -> list[str]:
+    names = list(dict.fromkeys(run.name for run in runs))
+    if len(names) <= _MOST_NAMED:
+        return names
+    return [Phrase("{names} and {count} more", names=names[:2], count=len(names) - 2)]
 
 
-def _allowed(lines: Sequence[Line]) -> Iterator[Phrase]:
-    def of(evidence_class: EvidenceClass) -> list[str]:
-        return _names(lines, lambda line: line.evidence_class == evidence_class)
-
-    if names := of(EvidenceClass.RELEASE):
-        yield Phrase("That {names} passed a gate registered beforehand.", names=names)
-    if names := of(EvidenceClass.REPRODUCED):
-        yield Phrase("That a second run reproduced {names}.", names=names)
-    if names := of(EvidenceClass.MEASURED):
-        yield Phrase("The scores of {names}, as measured under that protocol.", names=names)
-    if names := of(EvidenceClass.EXTERNAL):
-        yield Phrase("The figures of {names}, quoted as external.", names=names)
-    if names := of(EvidenceClass.HISTORICAL):
-        yield Phrase("The figures of {names}, quoted as historical.", names=names)
+def _allowed(lines: Sequence[OverviewLine]) -> Iterator[Phrase]:
+    for evidence_class in sorted(EvidenceClass, reverse=True):
+        runs = [line.run for line in lines if line.evidence_class == evidence_class]
+        if runs:
+            yield _what_a_class_allows(evidence_class, _names(runs))
 
 
-def _refused(lines: Sequence[Line]) -> Iterator[Phrase]:
-    if all(line.evidence_class < EvidenceClass.RELEASE for line in lines):
+def _what_a_class_allows(evidence_class: EvidenceClass, names: list[str]) -> Phrase:
+    if evidence_class == EvidenceClass.RELEASE:
+        return Phrase("That {names} passed a gate registered beforehand.", names=names)
+    if evidence_class == EvidenceClass.REPRODUCED:
+        return Phrase("That a second run reproduced {names}.", names=names)
+    if evidence_class == EvidenceClass.MEASURED:
+        return Phrase("The scores of {names}, as measured under that protocol.", names=names)
+    if evidence_class == EvidenceClass.EXTERNAL:
+        return Phrase("The figures of {names}, quoted as external.", names=names)
+    return Phrase("The figures of {names}, quoted as historical.", names=names)
+
+
+def _refused(lines: Sequence[OverviewLine]) -> Iterator[Phrase]:
+    ungated = [line.run for line in lines if line.evidence_class < EvidenceClass.RELEASE]
+    if len(ungated) == len(lines):
         yield Phrase("That any result is release-grade: none has passed an approved gate.")
-    elif names := _names(lines, lambda line: line.evidence_class < EvidenceClass.RELEASE):
-        yield Phrase("Release-grade wording for {names}.", names=names)
-    if names := _names(lines, lambda line: line.evidence_class < EvidenceClass.REPRODUCED):
-        yield Phrase("“Verified” or “reproduced” for {names}.", names=names)
-    if names := _names(lines, lambda line: line.run.evaluator in ("answer-judge", "answer-overlap")):
-        yield Phrase("Retrieval performance from {names}, where answers were scored.", names=names)
+    elif ungated:
+        yield Phrase("Release-grade wording for {names}.", names=_names(ungated))
+
+    unreproduced = [line.run for line in lines if line.evidence_class < EvidenceClass.REPRODUCED]
+    if unreproduced:
+        yield Phrase("“Verified” or “reproduced” for {names}.", names=_names(unreproduced))
+
+    of_answers = [line.run for line in lines if line.run.evaluator in _ANSWER_EVALUATORS]
+    if of_answers:
+        yield Phrase("Retrieval performance from {names}, where answers were scored.", names=_names(of_answers))
+
     if len(lines) > 1:
         yield Phrase("A ranking of these rows: each has its own protocol or source.")
 
 
-def _changes(line: Line, fmt: Figures) -> Iterator[tuple[bool, Phrase]]:
-    for comparison in line.group.comparisons[:1] if line.group.is_in_order else ():
-        row = next((row for row in comparison.rows if row.after is line.measurement), None)
-        if row is None or row.estimate.significant is None or row.after.slice != OVERALL:
-            continue
-        values = {"run": line.run.name, "before": comparison.before.name, "delta": fmt.delta(row)}
-        if not row.estimate.significant:
-            yield False, Phrase("A change from {before} to {run}: {delta} is within chance.", **values)
-            continue
-        if line.evidence_class >= EvidenceClass.MEASURED:
-            yield (
-                True,
-                Phrase("That {run} is {reading} than {before}, by {delta}.", reading=Phrase(verdict(row)), **values),
-            )
-        if comparison.confounded:
-            yield False, Phrase("One cause for the change in {run}: more than one thing may differ.", **values)
+def _remarks_on_change(line: OverviewLine, fmt: Figures) -> Iterator[_Remark]:
+    change = _main_change(line)
+    if change is None or change.estimate.significant is None:
+        return
+    comparison = line.group.comparisons[0]
+    values = {
+        "run": line.run.name,
+        "before": comparison.before.name,
+        "delta": fmt.delta(change),
+    }
+    if not change.estimate.significant:
+        yield _Remark(False, Phrase("A change from {before} to {run}: {delta} is within chance.", **values))
+        return
+    if line.evidence_class >= EvidenceClass.MEASURED:
+        reading = Phrase(verdict(change))
+        yield _Remark(True, Phrase("That {run} is {reading} than {before}, by {delta}.", reading=reading, **values))
+    if comparison.confounded:
+        yield _Remark(False, Phrase("One cause for the change in {run}: more than one thing may differ.", **values))
+
+
+def _main_change(line: OverviewLine) -> Change | None:
+    """How the line's result moved from its group's baseline, where that is known of the whole run."""
+    if line.measurement.slice != OVERALL:
+        return None
+    if not (line.group.is_in_order and line.group.comparisons):
+        return None
+    for change in line.group.comparisons[0].rows:
+        if change.after is line.measurement:
+            return change
+    return None

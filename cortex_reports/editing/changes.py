@@ -1,6 +1,7 @@
 """Edits to a doc that leave every other byte as it was."""
 
 from collections.abc import Iterable
+from difflib import unified_diff
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,20 +17,30 @@ class DocChange(NamedTuple):
     edits: int
 
     def diff(self) -> str:
-        from difflib import unified_diff
-
-        sides = (self.before.content.splitlines(), self.after.splitlines())
-        return "\n".join(unified_diff(*sides, f"a/{self.path}", f"b/{self.path}", lineterm=""))
+        lines = unified_diff(
+            self.before.content.splitlines(),
+            self.after.splitlines(),
+            fromfile=f"a/{self.path}",
+            tofile=f"b/{self.path}",
+            lineterm="",
+        )
+        return "\n".join(lines)
 
     def write(self, root: Path) -> None:
         write_atomically(root / self.path, self.before.encode(self.after))
 
 
 def apply_edits(path: str, text: Text, edits: Iterable[Edit]) -> DocChange:
-    pieces, position, applied = [], 0, 0
-    for span, replacement in sorted(set(edits)):
-        # Two images may share one badge address.
-        if span.start >= position:
-            pieces += [text.content[position : span.start], replacement]
-            position, applied = span.end, applied + 1
-    return DocChange(path, text, "".join([*pieces, text.content[position:]]), applied)
+    pieces = []
+    position = 0
+    applied = 0
+    for edit in sorted(set(edits)):
+        # Edits overlap where two images share one badge address.
+        if edit.span.start < position:
+            continue
+        pieces.append(text.content[position : edit.span.start])
+        pieces.append(edit.text)
+        position = edit.span.end
+        applied += 1
+    pieces.append(text.content[position:])
+    return DocChange(path, text, "".join(pieces), applied)

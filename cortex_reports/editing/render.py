@@ -1,16 +1,20 @@
 """`render`: mends stale numbers and regenerates blocks."""
 
 from dataclasses import dataclass
+from operator import attrgetter
 
 from cortex_reports.analysis.analyser import Analyser, Analysis
 from cortex_reports.checking import artifacts, markers
 from cortex_reports.checking.waivers import Sieve
-from cortex_reports.docs.model import Edit
+from cortex_reports.docs.model import Doc, Edit
 from cortex_reports.editing.changes import DocChange, apply_edits
 from cortex_reports.files.text import Text
 from cortex_reports.model.errors import UsageError
 from cortex_reports.model.findings import Finding
 from cortex_reports.project.project import Project
+
+_MARKER_RULES = (markers.malformed_markers, markers.claims, markers.blocks)
+_MENDED_RULES = ("stale-number", "stale-block")
 
 
 @dataclass(frozen=True)
@@ -24,30 +28,50 @@ def render_project(project: Project, write: bool) -> RenderResult:
     if not project.docs:
         raise UsageError("nothing to render: no doc was found")
     analyser = Analyser(project)
-    changes, analyses = [], []
+    changes = []
+    mended = []
     for path in project.docs:
         analysis = analyser.read(path)
         change = apply_edits(path, analysis.document.text, _edits(project, analysis))
         if change.after != change.before.content:
             changes.append(change)
             analysis = analyser.analyse(path, Text(change.after))
-        analyses.append(analysis)
-    sieve = Sieve(project, [analysis.document for analysis in analyses])
-    for rule in (markers.malformed_markers, markers.claims, markers.blocks):
-        sieve.add(finding for analysis in analyses for finding in rule(analyser, analysis))
-    cited = sorted(set().union(*(analysis.cited_paths for analysis in analyses)))
-    sieve.add(artifacts.own_faults(project, [project.artifact(path) for path in cited]))
-    for change in changes if write else ():
-        change.write(project.root)
-    errors = (finding for finding in sieve.kept if finding.severity == "error")
-    return RenderResult(changes, sorted(errors, key=lambda finding: (finding.path, finding.line, finding.column)))
+        mended.append(analysis)
+
+    errors = _remaining_errors(analyser, mended)
+    if write:
+        for change in changes:
+            change.write(project.root)
+    return RenderResult(changes, errors)
 
 
 def _edits(project: Project, analysis: Analysis) -> list[Edit]:
     """None from an artifact that contradicts itself, and none where the writer waived the finding."""
-    waivers = [waiver for waiver in analysis.document.waivers if waiver.rule in ("stale-number", "stale-block")]
-    edits = [edit for claim in analysis.claims for edit in claim.edits]
-    for generated, edit in analysis.stale_blocks:
-        if not any(project.artifact(path).is_broken for path in generated.paths):
-            edits.append(edit)
-    return [edit for edit in edits if not any(w.covers.start <= edit.span.start < w.covers.end for w in waivers)]
+    edits: list[Edit] = []
+    for claim in analysis.claims:
+        edits += claim.edits
+    for generated in analysis.blocks:
+        cites_broken_file = any(project.artifact(path).is_broken for path in generated.paths)
+        if generated.update and not cites_broken_file:
+            edits.append(generated.update)
+    return [edit for edit in edits if not _is_waived(analysis.document, edit)]
+
+
+def _is_waived(document: Doc, edit: Edit) -> bool:
+    waivers = (waiver for waiver in document.waivers if waiver.rule in _MENDED_RULES)
+    return any(waiver.covers.holds(edit.span.start) for waiver in waivers)
+
+
+def _remaining_errors(analyser: Analyser, analyses: list[Analysis]) -> list[Finding]:
+    project = analyser.project
+    sieve = Sieve(project, [analysis.document for analysis in analyses])
+    cited_paths: set[str] = set()
+    for analysis in analyses:
+        cited_paths |= analysis.cited_paths
+        for rule in _MARKER_RULES:
+            sieve.add(rule(analyser, analysis))
+    cited = [project.artifact(path) for path in sorted(cited_paths)]
+    sieve.add(artifacts.own_faults(project, cited))
+
+    errors = [finding for finding in sieve.kept if finding.severity == "error"]
+    return sorted(errors, key=attrgetter("path", "line", "column"))

@@ -1,64 +1,92 @@
 """Findings for code review tools: GitHub Actions annotations and SARIF 2.1.0."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import quote
 
 from cortex_reports.files.git import repository_of
 from cortex_reports.model.findings import CheckResult, Finding
-from cortex_reports.model.rules import RULES
+from cortex_reports.model.rules import RULES, Rule
 from cortex_reports.model.text import one_line
 from cortex_reports.output.records import Record
 from cortex_reports.version import __version__
 
+_GITHUB_PROPERTY_ESCAPES = str.maketrans({"%": "%25", ":": "%3A", ",": "%2C", "\r": "%0D", "\n": "%0A"})
 
-def _placed(result: CheckResult, root: Path) -> Iterator[tuple[Finding, Path]]:
-    """Both tools place a finding by its path in the repository, of which the project may be a subfolder."""
-    top = repository_of(root) or root
+
+def github_lines(result: CheckResult, root: Path) -> list[str]:
+    repository = repository_of(root) or root
+    lines = []
     for finding in result.findings:
-        file = root / finding.path
-        yield finding, file.relative_to(top) if file.is_relative_to(top) else file
-
-
-def _text(finding: Finding) -> str:
-    return one_line(f"{finding.message}. {finding.hint}" if finding.hint else finding.message)
-
-
-def github_lines(result: CheckResult, root: Path) -> Iterator[str]:
-    for finding, path in _placed(result, root):
-        file = "".join(f"%{ord(c):02X}" if c in "%:,\r\n" else c for c in path.as_posix())
-        place = f"file={file},line={finding.line},col={finding.column},title={finding.rule}"
-        yield f"::{finding.severity} {place}::{_text(finding).replace('%', '%25')}"
+        path = _within(repository, root / finding.path)
+        file = path.as_posix().translate(_GITHUB_PROPERTY_ESCAPES)
+        place = f"file={file},line={finding.line},col={finding.column}"
+        message = _message(finding).replace("%", "%25")
+        lines.append(f"::{finding.severity} {place},title={finding.rule}::{message}")
+    return lines
 
 
 def sarif_record(result: CheckResult, root: Path) -> Record:
-    rules = [
-        {
-            "id": rule.id,
-            "shortDescription": {"text": rule.why},
-            "help": {"text": rule.how},
-            "defaultConfiguration": {"level": rule.severity},
-        }
-        for rule in RULES.values()
-    ]
-    run = {
-        "tool": {"driver": {"name": "cortex-reports", "version": __version__, "rules": rules}},
-        "columnKind": "unicodeCodePoints",
-        "results": [_sarif_result(finding, path) for finding, path in _placed(result, root)],
+    repository = repository_of(root) or root
+    results = []
+    for finding in result.findings:
+        path = _within(repository, root / finding.path)
+        results.append(_sarif_result(finding, path))
+    driver = {
+        "name": "cortex-reports",
+        "version": __version__,
+        "rules": [_sarif_rule(rule) for rule in RULES.values()],
     }
-    return {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
+    run = {
+        "tool": {"driver": driver},
+        "columnKind": "unicodeCodePoints",
+        "results": results,
+    }
+    return {
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [run],
+    }
+
+
+def _within(repository: Path, file: Path) -> Path:
+    """Both tools place a finding by its path in the repository, of which the project may be a subfolder."""
+    if file.is_relative_to(repository):
+        return file.relative_to(repository)
+    return file
+
+
+def _message(finding: Finding) -> str:
+    if finding.hint:
+        return one_line(f"{finding.message}. {finding.hint}")
+    return one_line(finding.message)
+
+
+def _sarif_rule(rule: Rule) -> Record:
+    return {
+        "id": rule.id,
+        "shortDescription": {"text": rule.why},
+        "help": {"text": rule.how},
+        "defaultConfiguration": {"level": rule.severity},
+    }
 
 
 def _sarif_result(finding: Finding, path: Path) -> Record:
     location = {
-        "artifactLocation": {"uri": path.as_uri() if path.is_absolute() else quote(path.as_posix(), errors="replace")},
+        "artifactLocation": {"uri": _uri(path)},
         "region": {"startLine": finding.line, "startColumn": finding.column},
     }
+    # In a SARIF message, `[text](target)` is a link.
+    message = _message(finding).replace("](", "] (")
     return {
         "ruleId": finding.rule,
         "ruleIndex": list(RULES).index(finding.rule),
         "level": finding.severity,
-        # In a SARIF message, `[text](target)` is a link.
-        "message": {"text": _text(finding).replace("](", "] (")},
+        "message": {"text": message},
         "locations": [{"physicalLocation": location}],
     }
+
+
+def _uri(path: Path) -> str:
+    if path.is_absolute():
+        return path.as_uri()
+    return quote(path.as_posix(), errors="replace")

@@ -1,93 +1,153 @@
 """Findings for a terminal: the place, the source line, a caret and what to do."""
 
-import os
-import sys
-import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from cortex_reports.files.text import Text
-from cortex_reports.model.findings import CheckResult, Finding
+from cortex_reports.model.findings import CheckResult, Finding, Summary
 from cortex_reports.model.text import one_line
+from cortex_reports.output.terminal import display_width, painted
 
-_COLOURS = {"error": "1;31", "warning": "1;33", "good": "1;32", "bold": "1", "dim": "2"}
-_WIDTH = 110
-_MOST_LISTED = 20
-
-
-def wants_colour() -> bool:
-    if os.environ.get("NO_COLOR"):
-        return False
-    return bool(os.environ.get("FORCE_COLOR")) or (sys.stdout.isatty() and os.environ.get("TERM") != "dumb")
+_EXCERPT_WIDTH = 110
+_MOST_NOT_CHECKED = 20
 
 
 def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    if count == 1:
+        return f"1 {noun}"
+    return f"{count:,} {noun}s"
+
+
+def _place(finding: Finding) -> str:
+    return one_line(f"{finding.path}:{finding.line}:{finding.column}")
 
 
 def headline(finding: Finding) -> str:
-    return one_line(
-        f"{finding.path}:{finding.line}:{finding.column}: {finding.severity}[{finding.rule}] {finding.message}"
-    )
+    label = f"{finding.severity}[{finding.rule}]"
+    return f"{_place(finding)}: {label} {one_line(finding.message)}"
 
 
 class FindingsText:
     def __init__(self, text_of: Callable[[str], Text], colour: bool = False) -> None:
+        # Findings are sorted by file.
         self._text_of = lru_cache(maxsize=1)(text_of)
         self._colour = colour
 
-    def _paint(self, style: str, text: str) -> str:
-        return f"\x1b[{_COLOURS[style]}m{text}\x1b[0m" if self._colour else text
-
     def report(self, result: CheckResult) -> str:
-        lines = [self.findings(result.findings)] if result.findings else []
-        lines += (self._paint("dim", one_line(line)) for line in _not_checked(result))
-        return "\n".join([*lines, self.summary(result)])
+        lines = []
+        if result.findings:
+            lines.append(self.findings(result.findings))
+        for line in _not_checked(result):
+            lines.append(self._paint("dim", one_line(line)))
+        lines.append(self.summary(result))
+        return "\n".join(lines)
 
     def findings(self, findings: Sequence[Finding]) -> str:
-        return "\n".join(line for finding in findings for line in self._describe(finding))
+        lines = []
+        for finding in findings:
+            lines += self._described(finding)
+        return "\n".join(lines)
 
     def summary(self, result: CheckResult) -> str:
         summary = result.summary
-        style = "error" if summary.errors else "warning" if summary.warnings else "good"
-        verdict = f"{plural(summary.errors, 'error')}, {plural(summary.warnings, 'warning')}"
-        checked = ", ".join(
-            plural(getattr(summary, f"{noun}s"), noun) for noun in ("artifact", "doc", "claim", "block")
-        )
-        rest = [
-            f"{count} {name}"
-            for name in ("skipped", "unbound", "unchecked", "waived")
-            if (count := getattr(summary, name))
-        ]
-        return f"{self._paint(style, verdict)}. Checked {checked}" + (f"; {', '.join(rest)}." if rest else ".")
+        errors = plural(summary.errors, "error")
+        warnings = plural(summary.warnings, "warning")
+        verdict = self._paint(_style_of(summary), f"{errors}, {warnings}")
+        sentence = f"{verdict}. Checked {_checked(summary)}"
+        passed_over = _passed_over(summary)
+        if passed_over:
+            return f"{sentence}; {passed_over}."
+        return f"{sentence}."
 
-    def _describe(self, finding: Finding) -> Iterator[str]:
-        place = self._paint("bold", one_line(f"{finding.path}:{finding.line}:{finding.column}:"))
+    def _described(self, finding: Finding) -> list[str]:
+        place = self._paint("bold", f"{_place(finding)}:")
         label = self._paint(finding.severity, f"{finding.severity}[{finding.rule}]")
-        yield f"{place} {label} {one_line(finding.message)}"
-        is_about_whole_file = (finding.line, finding.column, finding.length) == (1, 1, 1)
-        if not is_about_whole_file and (line := self._text_of(finding.path).line(finding.line)):
-            start = max(0, finding.column - 1 - _WIDTH // 2) if len(line) > _WIDTH else 0
-            before = one_line("…" * bool(start) + line[start : finding.column - 1])
-            after = one_line(line[finding.column - 1 : start + _WIDTH] + "…" * (len(line) > start + _WIDTH))
-            caret = self._paint(finding.severity, "^" * max(1, min(finding.length, len(after))))
-            yield f"{self._paint('dim', f'{finding.line:>5} |')} {before}{after}"
-            yield f"{self._paint('dim', '      |')} {' ' * _columns(before)}{caret}"
+        lines = [f"{place} {label} {one_line(finding.message)}"]
+        lines += self._excerpt(finding)
         if finding.hint:
-            yield f"{self._paint('dim', '      =')} {one_line(finding.hint)}"
-        yield ""
+            margin = self._paint("dim", "      =")
+            lines.append(f"{margin} {one_line(finding.hint)}")
+        lines.append("")
+        return lines
+
+    def _excerpt(self, finding: Finding) -> list[str]:
+        """The source line, and under it carets."""
+        is_about_whole_file = finding.line == finding.column == finding.length == 1
+        if is_about_whole_file:
+            return []
+        line = self._text_of(finding.path).line(finding.line)
+        if not line:
+            return []
+
+        before, after = _around(line, finding.column - 1)
+        caret_count = max(1, min(finding.length, len(after)))
+        carets = self._paint(finding.severity, "^" * caret_count)
+        indent = " " * display_width(before)
+        numbered_margin = self._paint("dim", f"{finding.line:>5} |")
+        blank_margin = self._paint("dim", "      |")
+        return [
+            f"{numbered_margin} {before}{after}",
+            f"{blank_margin} {indent}{carets}",
+        ]
+
+    def _paint(self, style: str, text: str) -> str:
+        if self._colour:
+            return painted(text, style)
+        return text
 
 
-def _columns(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    return sum(2 if unicodedata.east_asian_width(c) in "WF" else not unicodedata.combining(c) for c in text)
+def _around(line: str, index: int) -> tuple[str, str]:
+    """What to show of a line before an index, and from it on."""
+    start = 0
+    if len(line) > _EXCERPT_WIDTH:
+        start = max(0, index - _EXCERPT_WIDTH // 2)
+    end = start + _EXCERPT_WIDTH
+
+    before = line[start:index]
+    after = line[index:end]
+    if start > 0:
+        before = f"…{before}"
+    if end < len(line):
+        after = f"{after}…"
+    return one_line(before), one_line(after)
 
 
-def _not_checked(result: CheckResult) -> Iterator[str]:
-    lines = [f"not checked: {path} (of no known format)" for path in result.skipped]
-    lines += (f"not checked: {gap}" for gap in result.gaps)
-    lines += (f"not checked: {f.path}:{f.line}:{f.column} ({reason})" for f, reason in result.unchecked)
-    yield from lines[:_MOST_LISTED]
-    if len(lines) > _MOST_LISTED:
-        yield f"and {len(lines) - _MOST_LISTED} more, which `--format json` lists"
+def _style_of(summary: Summary) -> str:
+    if summary.errors:
+        return "error"
+    if summary.warnings:
+        return "warning"
+    return "good"
+
+
+def _checked(summary: Summary) -> str:
+    counts = (
+        plural(summary.artifacts, "artifact"),
+        plural(summary.docs, "doc"),
+        plural(summary.claims, "claim"),
+        plural(summary.blocks, "block"),
+    )
+    return ", ".join(counts)
+
+
+def _passed_over(summary: Summary) -> str:
+    counts = {
+        "skipped": summary.skipped,
+        "unbound": summary.unbound,
+        "unchecked": summary.unchecked,
+        "waived": summary.waived,
+    }
+    return ", ".join(f"{count} {name}" for name, count in counts.items() if count)
+
+
+def _not_checked(result: CheckResult) -> list[str]:
+    subjects = [f"{path} (of no known format)" for path in result.skipped]
+    subjects += result.gaps
+    for unchecked in result.unchecked:
+        subjects.append(f"{_place(unchecked.finding)} ({unchecked.reason})")
+
+    lines = [f"not checked: {subject}" for subject in subjects[:_MOST_NOT_CHECKED]]
+    left_out = len(subjects) - len(lines)
+    if left_out:
+        lines.append(f"and {left_out} more, which `--format json` lists")
+    return lines

@@ -3,8 +3,10 @@
 import html
 import logging
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Protocol, runtime_checkable
 
 import yaml
 from mkdocs.commands.build import build
@@ -15,52 +17,76 @@ from mkdocs.plugins import get_plugins
 
 from cortex_reports.files.resources import resource_folder
 from cortex_reports.model.errors import UsageError
-from cortex_reports.model.findings import CheckResult
 from cortex_reports.model.text import one_line
 from cortex_reports.project.discovery import MKDOCS_FILES
-from cortex_reports.project.project import Project
 from cortex_reports.website.folder import replacing
+from cortex_reports.website.site import Site
 
-PLUGIN = "cortex-reports"
+_PLUGIN = "cortex-reports"
 
 
-def build_site(project: Project, result: CheckResult, out: Path | None) -> Path:
-    handler = logging.StreamHandler()
-    handler.setLevel(logging.WARNING)
-    logging.getLogger("mkdocs").addHandler(handler)
-    own = next((file for name in MKDOCS_FILES if (file := project.root / name).is_file()), None)
-    out = out or project.root / "build" / "site"
+@runtime_checkable
+class _OurPlugin(Protocol):
+    def use_checked(self, site: Site) -> None: ...
+
+
+def build_site(site: Site, out: Path | None) -> Path:
+    out = out or site.root / "build" / "site"
     try:
-        with replacing(out) as folder, tempfile.TemporaryDirectory() as scratch:
-            config = load_config(str(own or _write_bare_site(project, Path(scratch))), site_dir=str(folder))
-            _run_mkdocs(config, project, result)
+        with _showing_warnings(), replacing(out) as folder, tempfile.TemporaryDirectory() as scratch:
+            settings = _own_settings(site.root) or _write_bare_site(site, Path(scratch))
+            config = load_config(str(settings), site_dir=str(folder))
+            _run_mkdocs(config, site)
     except MkDocsException as error:
         raise UsageError(f"MkDocs could not build the site: {error.format_message()}") from None
-    finally:
-        logging.getLogger("mkdocs").removeHandler(handler)
     return out
 
 
-def _run_mkdocs(config: MkDocsConfig, project: Project, result: CheckResult) -> None:
-    plugin: Any = config.plugins.get(PLUGIN)
-    if plugin is None:
-        plugin = get_plugins()[PLUGIN].load()()
-        plugin.load_config({})
-        config.plugins[PLUGIN] = plugin
-    plugin.already_checked = project, result
+@contextmanager
+def _showing_warnings() -> Iterator[None]:
+    handler = logging.StreamHandler()
+    handler.setLevel(logging.WARNING)
+    logger = logging.getLogger("mkdocs")
+    logger.addHandler(handler)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
+
+
+def _own_settings(root: Path) -> Path | None:
+    for name in MKDOCS_FILES:
+        if (root / name).is_file():
+            return root / name
+    return None
+
+
+def _write_bare_site(site: Site, folder: Path) -> Path:
+    """With no doc of its own, the site is the plugin's pages."""
+    defaults = resource_folder("templates") / "mkdocs.yml"
+    settings = yaml.safe_load(defaults.read_text(encoding="utf-8"))
+    settings["theme"]["language"] = site.language
+    if site.product:
+        settings["site_name"] = html.escape(one_line(site.product))
+
+    (folder / "docs").mkdir()
+    file = folder / "mkdocs.yml"
+    file.write_text(yaml.safe_dump(settings), encoding="utf-8")
+    return file
+
+
+def _run_mkdocs(config: MkDocsConfig, site: Site) -> None:
+    if _PLUGIN not in config.plugins:
+        plugin_class = get_plugins()[_PLUGIN].load()
+        added = plugin_class()
+        added.load_config({})
+        config.plugins[_PLUGIN] = added
+    for plugin in config.plugins.values():
+        if isinstance(plugin, _OurPlugin):
+            plugin.use_checked(site)
+
     config.plugins.on_startup(command="build", dirty=False)
     try:
         build(config)
     finally:
         config.plugins.on_shutdown()
-
-
-def _write_bare_site(project: Project, folder: Path) -> Path:
-    """With no doc of its own, the site is the plugin's pages."""
-    (folder / "docs").mkdir()
-    settings = yaml.safe_load((resource_folder("templates") / "mkdocs.yml").read_text(encoding="utf-8"))
-    settings["theme"]["language"] = project.config.language
-    if product := project.config.product:
-        settings["site_name"] = html.escape(one_line(product))
-    (folder / "mkdocs.yml").write_text(yaml.safe_dump(settings), encoding="utf-8")
-    return folder / "mkdocs.yml"

@@ -1,46 +1,65 @@
 """What a doc gains on the site and not in its source: links from numbers to their files, and charts."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
-from cortex_reports.analysis.analyser import Analyser, Analysis
-from cortex_reports.blocks.charts import Charts
+from cortex_reports.analysis.analyser import Analyser
+from cortex_reports.blocks.charts import Chart, Charts
 from cortex_reports.blocks.figures import Figures
+from cortex_reports.blocks.generate import Generated
 from cortex_reports.claims.claims import Claim
 from cortex_reports.docs.model import Doc, Edit, Link, Span
 from cortex_reports.editing.changes import apply_edits
 from cortex_reports.files.text import Text
 
 
-def decorate(analyser: Analyser, path: str, markdown: str, url_of: Callable[[str], str | None]) -> str:
+def decorate(analyser: Analyser, path: str, text: str, url_of: Callable[[str], str | None]) -> str:
     """`url_of` gives the address of an artifact's page."""
-    analysis = analyser.analyse(path, Text(markdown))
-    edits = [edit for claim in analysis.claims for edit in _link(claim, analysis.document, url_of)]
-    return apply_edits(path, analysis.document.text, [*edits, *_charts(analyser, analysis)]).after
+    analysis = analyser.analyse(path, Text(text))
+    document = analysis.document
+    edits = []
+    for claim in analysis.claims:
+        edits += _link_edits(claim, document, url_of)
+    for generated in analysis.blocks:
+        edits += _chart_edits(generated, document, analyser)
+    return apply_edits(path, document.text, edits).after
 
 
-def _link(claim: Claim, document: Doc, url_of: Callable[[str], str | None]) -> Iterator[Edit]:
-    value, passage = claim.outcome.value, claim.passage
-    url = url_of(value.citations[-1].run.path) if value and claim.numbers else None
+def _link_edits(claim: Claim, document: Doc, url_of: Callable[[str], str | None]) -> list[Edit]:
+    value = claim.outcome.value
+    if value is None or not claim.numbers:
+        return []
+    url = url_of(value.citations[-1].run.path)
     if not url:
-        return
-    # Python-Markdown reads some brackets and asterisks in a comment as markup.
-    yield Edit(claim.marker.source, "")
+        return []
+
+    # The link takes the marker's place, since a site generator may read markup inside a comment.
+    edits = [Edit(claim.marker.source, "")]
     number = claim.numbers[0]
     link = Link(Span(number.start, number.end), Span(*number.digits), url, title=claim.marker.body)
-    if edit := document.markup.link_number(document, passage, link):
-        yield edit
+    linked = document.markup.link_number(document, claim.passage, link)
+    if linked:
+        edits.append(linked)
+    return edits
 
 
-def _charts(analyser: Analyser, analysis: Analysis) -> Iterator[Edit]:
-    language = analysis.document.language
-    charts = Charts(Figures(language))
-    for generated in analysis.blocks:
-        chart = None
-        if generated.name in ("compare", "ablation"):
-            chart = charts.deltas(generated.comparisons)
-        elif generated.name == "results" and len(generated.shown) == 1:
-            chart = charts.slices(generated.shown[0])
-        if chart and len(chart.rows) > 1 and not generated.block.prefix and not generated.faults:
-            svg = analyser.renderer.templates(language).render("charts/rows.svg.j2", chart=chart)
-            start = generated.block.body.start
-            yield Edit(Span(start, start), f"\n\n{svg}\n")
+def _chart_edits(generated: Generated, document: Doc, analyser: Analyser) -> list[Edit]:
+    is_nested = bool(generated.block.prefix)
+    if is_nested or generated.faults:
+        return []
+    chart = _chart_of(generated, Charts(Figures(document.language)))
+    if chart is None or len(chart.rows) < 2:
+        return []
+
+    templates = analyser.renderer.templates(document.language)
+    figure = templates.render("charts/rows.svg.j2", chart=chart)
+    start = generated.block.body.start
+    laid_out = document.markup.lay_out_block(document, generated.block, figure)
+    return [Edit(Span(start, start), laid_out)]
+
+
+def _chart_of(generated: Generated, charts: Charts) -> Chart | None:
+    if generated.name in ("compare", "ablation"):
+        return charts.deltas(generated.comparisons)
+    if generated.name == "results" and len(generated.shown) == 1:
+        return charts.slices(generated.shown[0])
+    return None

@@ -13,35 +13,51 @@ MANIFEST = ".cortex-reports-site"
 
 def write_manifest(site: Path) -> None:
     """Lists the files that a build made. Hidden ones are someone else's: MkDocs neither writes nor cleans them."""
-    names = (name for name in _files(site) if not name.startswith("."))
-    (site / MANIFEST).write_text("".join(f"{name}\n" for name in names), encoding="utf-8")
-
-
-def _files(folder: Path) -> list[str]:
-    return sorted(
-        path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_symlink() or not path.is_dir()
-    )
+    lines = [f"{name}\n" for name in _file_names(site) if not name.startswith(".")]
+    (site / MANIFEST).write_text("".join(lines), encoding="utf-8")
 
 
 @contextmanager
 def replacing(out: Path) -> Iterator[Path]:
     """Yields an empty folder, which takes the place of `out` if the block succeeds."""
     out = Path(os.path.realpath(out))
-    if out.exists() and (not out.is_dir() or (any(out.iterdir()) and not (out / MANIFEST).is_file())):
+    if not _may_replace(out):
         raise UsageError(f"{out} holds files that this tool did not make. Choose another --out, or empty it yourself.")
-    new, old = (out.with_name(f".{out.name}.{MANIFEST[1:]}-{age}") for age in ("new", "old"))
+    new = out.with_name(f".{out.name}{MANIFEST}-new")
+    old = out.with_name(f".{out.name}{MANIFEST}-old")
     _recover(out, new, old)
     new.mkdir(parents=True)
     try:
         yield new
         write_manifest(new)
-        if (out / MANIFEST).is_file():
+        if _is_ours(out):
             _carry_over(out, new)
         if out.exists():
             out.rename(old)
         new.rename(out)
     finally:
         _recover(out, new, old)
+
+
+def _is_ours(folder: Path) -> bool:
+    return (folder / MANIFEST).is_file()
+
+
+def _may_replace(out: Path) -> bool:
+    if not out.exists():
+        return True
+    if not out.is_dir():
+        return False
+    is_empty = not any(out.iterdir())
+    return is_empty or _is_ours(out)
+
+
+def _file_names(folder: Path) -> list[str]:
+    names = []
+    for path in folder.rglob("*"):
+        if path.is_symlink() or not path.is_dir():
+            names.append(path.relative_to(folder).as_posix())
+    return sorted(names)
 
 
 def _recover(out: Path, new: Path, old: Path) -> None:
@@ -54,8 +70,11 @@ def _recover(out: Path, new: Path, old: Path) -> None:
 
 def _carry_over(old: Path, new: Path) -> None:
     """Keeps what was added to the last site by hand, such as a CNAME."""
-    made = {MANIFEST, *(old / MANIFEST).read_text(encoding="utf-8").splitlines()}
-    for name in _files(old):
-        if name not in made and not (new / name).exists():
-            (new / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy2(old / name, new / name, follow_symlinks=False)
+    manifest = (old / MANIFEST).read_text(encoding="utf-8")
+    made = {MANIFEST, *manifest.splitlines()}
+    for name in _file_names(old):
+        target = new / name
+        if name in made or target.exists():
+            continue
+        target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy2(old / name, target, follow_symlinks=False)

@@ -5,113 +5,142 @@ import json
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from cortex_reports.blocks.generate import BlockRenderer
 from cortex_reports.blocks.groups import by_protocol, histories
+from cortex_reports.blocks.languages import page_languages
+from cortex_reports.blocks.page_views import ArtifactPage, excerpt_of
 from cortex_reports.docs.markup import markdown
 from cortex_reports.docs.model import Escaped
 from cortex_reports.files.source import DATA_SUFFIXES
-from cortex_reports.model.findings import CheckResult, Finding, Waived
+from cortex_reports.model.findings import CheckResult
 from cortex_reports.model.run import Run
 from cortex_reports.model.text import one_line
 from cortex_reports.project.artifact import Artifact
 from cortex_reports.project.project import Project
 
-LANGUAGES = {"en": "English", "es": "Español"}
-
-
-class Entry(NamedTuple):
-    path: str
-    name: str
-    kind: str
-    slug: str
-    run: Run | None
-    findings: list[Finding]
-    waived: list[Waived]
+_RESERVED_SLUGS = ("index", "raw", "readme")
+_LONGEST_SLUG = 80
 
 
 class Pages:
-    """Paths are from the docs folder. A page in the second language has it in its name, as `index.es.md` does."""
+    """Paths are from the docs folder. A page in a second language has it in its name, as `index.es.md` does."""
 
     def __init__(self, project: Project, result: CheckResult, folder: str, is_whole_site: bool) -> None:
-        self._project, self._result = project, result
-        self._folder, self._is_whole_site = folder, is_whole_site
+        self._project = project
+        self._result = result
+        self._folder = folder
+        self._is_whole_site = is_whole_site
         self._renderer = BlockRenderer(project)
-        findings, waived = defaultdict(list), defaultdict(list)
-        for finding in result.findings:
-            findings[finding.path].append(finding)
-        for waiver in result.waived:
-            waived[waiver.finding.path].append(waiver)
-        artifacts = [artifact for artifact in map(project.artifact, result.artifacts) if artifact.content]
-        names = [_shown_path(project.name_of(artifact.path)) for artifact in artifacts]
-        self.entries = {
-            a.path: Entry(
-                a.path, name, _kind(a), slug, a.run and _headline_first(a.run), findings[a.path], waived[a.path]
-            )
-            for a, name, slug in zip(artifacts, names, _slugs(names), strict=True)
-        }
+        self._pages = _artifact_pages(project, result)
 
-    def _named(self, stem: str, language: str) -> str:
-        return f"{stem}.md" if language == self._project.config.language else f"{stem}.{language}.md"
+    def has_page(self, artifact: str) -> bool:
+        return artifact in self._pages
 
     def overview_path(self, language: str) -> str:
-        return self._named("index" if self._is_whole_site else f"{self._folder}/index", language)
+        if self._is_whole_site:
+            return self._named("index", language)
+        return self._named(f"{self._folder}/index", language)
 
     def page_path(self, artifact: str, language: str) -> str:
-        return self._named(f"{self._folder}/{self.entries[artifact].slug}", language)
-
-    def _raw_path(self, entry: Entry) -> str:
-        # Under any other name, a browser might run it.
-        suffix = Path(entry.path).suffix.lower()
-        return f"{self._folder}/raw/{entry.slug}{suffix if suffix in DATA_SUFFIXES else '.txt'}"
+        slug = self._pages[artifact].slug
+        return self._named(f"{self._folder}/{slug}", language)
 
     def raw_files(self) -> dict[str, Path]:
-        return {self._raw_path(entry): self._project.root / entry.path for entry in self.entries.values()}
+        """Each artifact's file, by its path on the site."""
+        root = self._project.root
+        return {self._raw_path(page): root / page.path for page in self._pages.values()}
 
-    def markdown(self) -> Iterator[tuple[str, str]]:
-        for language in LANGUAGES:
-            yield self.overview_path(language), self._overview(language)
-            for entry in self.entries.values():
-                page = self.page_path(entry.path, language)
-                links = {
-                    "home": _relative(self.overview_path(language), page),
-                    "raw": _relative(self._raw_path(entry), page),
-                }
-                body = self._renderer.templates(language).render("pages/artifact.md.j2", entry=entry, **links)
-                # MkDocs would take the title from the heading, and write it unescaped.
-                yield (
-                    page,
-                    f"---\ntitle: {json.dumps(html.escape(one_line(entry.name)), ensure_ascii=False)}\n---\n\n{body}",
-                )
+    def markdown(self) -> dict[str, str]:
+        """Each page's text, by its path."""
+        texts = {}
+        for language in page_languages():
+            texts[self.overview_path(language)] = self._overview(language)
+            for page in self._pages.values():
+                texts[self.page_path(page.path, language)] = self._artifact_page(page, language)
+        return texts
+
+    def _named(self, stem: str, language: str) -> str:
+        if language == self._project.config.language:
+            return f"{stem}.md"
+        return f"{stem}.{language}.md"
+
+    def _raw_path(self, page: ArtifactPage) -> str:
+        suffix = Path(page.path).suffix.lower()
+        if suffix not in DATA_SUFFIXES:
+            # Under any other name, a browser might run it.
+            suffix = ".txt"
+        return f"{self._folder}/raw/{page.slug}{suffix}"
+
+    def _artifact_page(self, page: ArtifactPage, language: str) -> str:
+        path = self.page_path(page.path, language)
+        body = self._renderer.templates(language).render(
+            "pages/artifact.md.j2",
+            entry=page,
+            home=_relative(self.overview_path(language), path),
+            raw=_relative(self._raw_path(page), path),
+        )
+        # MkDocs would take the title from the heading, and write it unescaped.
+        title = html.escape(one_line(page.name))
+        return f"---\ntitle: {json.dumps(title, ensure_ascii=False)}\n---\n\n{body}"
 
     def _overview(self, language: str) -> str:
-        runs = [entry.run for entry in self.entries.values() if entry.run]
+        runs = [page.run for page in self._pages.values() if page.run]
         return self._renderer.templates(language).render(
             "pages/overview.md.j2",
             result=self._result,
             findings=self._result.findings,
             waived=self._result.waived,
-            entries=list(self.entries.values()),
+            entries=list(self._pages.values()),
             runs=runs,
             groups=by_protocol(runs),
             histories=histories(runs),
+            excerpts=[excerpt_of(run) for run in runs if _stands_alone(run)],
             is_whole_site=self._is_whole_site,
             link=partial(self._link, language),
             shown_path=_shown_path,
         )
 
     def _link(self, language: str, artifact: str) -> Escaped:
+        """From the overview to an artifact's page."""
+        name = markdown().escape(self._pages[artifact].name)
         target = _relative(self.page_path(artifact, language), self.overview_path(language))
-        return Escaped(f"[{markdown().escape(self.entries[artifact].name)}]({target})")
+        return Escaped(f"[{name}]({target})")
+
+
+def _stands_alone(run: Run) -> bool:
+    """Plain data is in no comparison or history, so the overview shows its values instead."""
+    return run.is_plain and bool(run.measurements) and not run.incomplete
+
+
+def _artifact_pages(project: Project, result: CheckResult) -> dict[str, ArtifactPage]:
+    findings = defaultdict(list)
+    for finding in result.findings:
+        findings[finding.path].append(finding)
+    waived = defaultdict(list)
+    for waiver in result.waived:
+        waived[waiver.finding.path].append(waiver)
+
+    pages = {}
+    taken_slugs = set(_RESERVED_SLUGS)
+    for path in result.artifacts:
+        artifact = project.artifact(path)
+        if not artifact.content:
+            continue
+        name = _shown_path(project.name_of(path))
+        slug = _free_slug(name, taken_slugs)
+        taken_slugs.add(slug)
+        run = _headline_first(artifact.run) if artifact.run else None
+        pages[path] = ArtifactPage(path, name, _kind(artifact), slug, run, findings[path], waived[path])
+    return pages
 
 
 def _headline_first(run: Run) -> Run:
-    return replace(run, measurements=tuple(sorted(run.measurements, key=lambda m: m.metric != run.headline)))
+    ordered = sorted(run.measurements, key=lambda measurement: measurement.metric != run.headline)
+    return replace(run, measurements=tuple(ordered))
 
 
 def _relative(target: str, page: str) -> str:
@@ -120,25 +149,27 @@ def _relative(target: str, page: str) -> str:
 
 def _shown_path(path: str) -> str:
     """A file outside the root goes by its name, since its path is this machine's."""
-    return Path(path).name if Path(path).is_absolute() else path
+    if Path(path).is_absolute():
+        return Path(path).name
+    return path
 
 
 def _kind(artifact: Artifact) -> str:
-    return (
-        artifact.run.format
-        if artifact.run
-        else re.sub(r"(?<=.)(?=[A-Z])", "-", type(artifact.content).__name__).lower()
-    )
+    """A run's format, or what else the file holds: a `GateProtocol` is a `gate-protocol`."""
+    if artifact.run:
+        return artifact.run.format
+    class_name = type(artifact.content).__name__
+    words = re.findall(r"[A-Z][a-z]*", class_name)
+    return "-".join(words).lower()
 
 
-def _slugs(names: Iterable[str]) -> Iterator[str]:
-    """Distinct, URL-safe page names."""
-    taken = {"index", "raw", "readme"}
-    for name in names:
-        base = slug = re.sub(r"[^a-z0-9]+", "-", name.lower())[-80:].strip("-") or "artifact"
-        number = 1
-        while slug in taken:
-            number += 1
-            slug = f"{base}-{number}"
-        taken.add(slug)
-        yield slug
+def _free_slug(name: str, taken: set[str]) -> str:
+    """A page name that is safe in an address."""
+    dashed = re.sub(r"[^a-z0-9]+", "-", name.lower())
+    base = dashed[-_LONGEST_SLUG:].strip("-") or "artifact"
+    slug = base
+    number = 1
+    while slug in taken:
+        number += 1
+        slug = f"{base}-{number}"
+    return slug

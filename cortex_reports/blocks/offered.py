@@ -1,0 +1,92 @@
+"""All that a template can reach. Users copy the built-in templates, so nothing listed here can be taken back."""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from cortex_reports.blocks import identity_views, ledger_views, views
+from cortex_reports.blocks.charts import Chart, ChartRow, Charts
+from cortex_reports.blocks.figures import Figures
+from cortex_reports.blocks.grids import Grid, GridRow, grids
+from cortex_reports.blocks.groups import Group
+from cortex_reports.blocks.overview import Overview, OverviewLine
+from cortex_reports.blocks.page_views import ArtifactPage, ResultsExcerpt
+from cortex_reports.evidence.change import Change, Estimate
+from cortex_reports.evidence.classes import Assessment
+from cortex_reports.evidence.comparison import Comparison
+from cortex_reports.evidence.differences import Difference
+from cortex_reports.evidence.ledger import Entry
+from cortex_reports.model.findings import CheckResult, Finding
+from cortex_reports.model.publication import Figure, Publication, Statement
+from cortex_reports.model.rules import Rule
+from cortex_reports.model.run import Measurement, Run
+from cortex_reports.results.known_benchmarks import slice_renames
+
+VIEWS: Mapping[str, object] = MappingProxyType(
+    {
+        "CLASSES": views.CLASSES,
+        "EVALUATORS": views.EVALUATORS,
+        "METHODS": views.METHODS,
+        "STAKES": views.STAKES,
+        "comparability": identity_views.comparability,
+        "comparison_notes": views.comparison_notes,
+        "describe_author": ledger_views.describe_author,
+        "describe_gain": ledger_views.describe_gain,
+        "full_label": views.full_label,
+        "grids": grids,
+        "group_classes": identity_views.group_classes,
+        "group_waivers": identity_views.group_waivers,
+        "identity_summary": identity_views.identity_summary,
+        "protocol_rows": identity_views.protocol_rows,
+        "row_label": views.row_label,
+        "slice_renames": slice_renames,
+        "verdict": views.verdict,
+        "why_blank": views.why_blank,
+    }
+)
+
+ATTRIBUTES: Mapping[type, str] = {
+    Run: (
+        "name path format system ran_by stake evaluator identity measurements find incomplete limitations "
+        "publication inferences is_plain"
+    ),
+    Measurement: "metric slice system value unit n correct inferred higher_is_better",
+    Comparison: "before after rows comparable confounded obstacles differences unknown left_out",
+    Change: "before after delta relative estimate",
+    Estimate: "interval method p_value significant",
+    Difference: "field kind before after",
+    Assessment: "evidence_class lacks",
+    Publication: "source url qualifier figures statements",
+    Figure: "baseline baseline_value pending",
+    Statement: "topic system text",
+    Entry: "measurement figure stake disputes replications",
+    Rule: "id severity why how",
+    Overview: "lines may may_not",
+    OverviewLine: "group run measurement evidence_class spread",
+    Group: "title runs comparisons is_in_order",
+    Grid: "title corner columns rows",
+    GridRow: "label cells n",
+    Figures: "number percent stated_percent difference value counts sizes delta interval",
+    Charts: "deltas slices history",
+    Chart: "kind title rows low high ends x",
+    ChartRow: "label reading value interval style joined note",
+    ArtifactPage: "path name kind run findings waived",
+    ResultsExcerpt: "run whole",
+    CheckResult: "unchecked skipped gaps",
+    Finding: "rule severity path line message",
+}
+"""The view that a template has of each type: the attributes that it may read, separated by spaces."""
+
+
+class Sandbox(ImmutableSandboxedEnvironment):
+    """Of this package's objects, it gives a template only the attributes that are offered."""
+
+    def is_safe_attribute(self, obj: object, attr: str, value: object) -> bool:
+        kind = type(obj)
+        if kind in ATTRIBUTES:
+            return attr in ATTRIBUTES[kind].split()
+        is_ours = kind.__module__.startswith("cortex_reports.")
+        if is_ours and not (isinstance(obj, str) and hasattr(str, attr)):
+            return False
+        return super().is_safe_attribute(obj, attr, value)
