@@ -60,7 +60,9 @@ class PublishedMeasurement(ClosedModel):
     value: Number | None
     pending: bool = False
     unit: Text
-    direction: Direction = "higher_is_better"
+    direction: Annotated[
+        Direction, Field(description="If left out, it is lower_is_better for a known cost, such as a latency.")
+    ] = "higher_is_better"
     evaluator: Evaluator | None = None
     n: Positive | None = None
     correct: Count | None = None

@@ -10,6 +10,7 @@ from cortex_reports.model.protocols import GateProtocol, Tolerances
 from cortex_reports.model.run import Pointer, Run
 
 REGENERATE = "Regenerate the report, or restore the value if it was edited by hand."
+_LARGEST_NUMBER = 1e100
 
 
 class RecordFields(NamedTuple):
@@ -64,32 +65,37 @@ class InvalidError(Exception):
 
 def broken(pointer: Pointer, message: str, hint: str = REGENERATE) -> Problem:
     """A broken invariant."""
-    return Problem("schema", pointer, f"`{jsonpath_of(pointer) or '$'}` {message}", hint)
+    path = jsonpath_of(pointer) or "$"
+    return Problem("schema", pointer, f"`{path}` {message}", hint)
 
 
 def contradiction(pointer: Pointer, found: object, expected: object, because: str) -> Problem:
     """A stored value that disagrees with its own parts."""
-    message = f"`{jsonpath_of(pointer)}` is {_shown(found)}; expected {_shown(expected)} ({because})"
+    path = jsonpath_of(pointer)
+    message = f"`{path}` is {_shown(found)}; expected {_shown(expected)} ({because})"
     return Problem("arithmetic", pointer, message, REGENERATE)
 
 
 def _shown(value: object) -> str:
     if isinstance(value, bool):
         return str(value).lower()
-    return f"{value:.10g}" if isinstance(value, float) else str(value)
+    if isinstance(value, float):
+        return f"{value:.10g}"
+    return str(value)
 
 
 def repeats(keys: Iterable[Hashable], array: Pointer, field: str) -> Iterator[Problem]:
     """A problem for each entry of an array whose key an earlier entry has."""
     seen: dict[Hashable, int] = {}
     for index, key in enumerate(keys):
-        if seen.setdefault(key, index) != index:
-            message = f"repeats {key!r}, which entry {seen[key]} has; expected a unique value"
+        first = seen.setdefault(key, index)
+        if first != index:
+            message = f"repeats {key!r}, which entry {first} has; expected a unique value"
             yield broken((*array, index, field), message)
 
 
 def finite(value: object) -> float | None:
     """A usable number, or None for NaN, infinity, a blank, a boolean or text."""
-    if isinstance(value, int | float) and not isinstance(value, bool) and abs(value) <= 1e100:
-        return float(value)
-    return None
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return None
+    return float(value) if abs(value) <= _LARGEST_NUMBER else None

@@ -1,16 +1,15 @@
 """Recognises a file's format by its content, and hands it to that format's reader."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from importlib import import_module
-from typing import Any
 
 from cortex_reports.files.source import Source
 from cortex_reports.model.run import Run
 from cortex_reports.results import shapes
 from cortex_reports.results.flags import false_flags
+from cortex_reports.results.metric_facts import settled
 from cortex_reports.results.reading import FileReading, Guide, InvalidError, broken
 
 # Readers are named, not imported, so that a check pays only for the formats that it meets.
@@ -22,51 +21,37 @@ _BY_VERSION = {
     "cortex.retrieval-corpus/v1": "native.corpus.read",
     "published-results/v1": "native.published.read",
 }
-_FAMILIES = {version.partition("/")[0]: version for version in _BY_VERSION}
+# For a file with no known `schema_version`. The first shape that fits decides.
+_BY_SHAPE: dict[shapes.Shape, str] = {
+    shapes.is_locomo_envelope: "native.envelopes.read_locomo",
+    shapes.is_dmr_envelope: "native.envelopes.read_dmr",
+    shapes.is_longmemeval_envelope: "native.envelopes.read_longmemeval",
+    shapes.is_legacy_results: "native.legacy.read",
+    shapes.is_eval_comparison: "native.eval_comparison.read",
+    shapes.is_evidence_report: "native.evidence_report.read",
+    shapes.is_corpus: "native.corpus.read",
+    shapes.is_gate_protocol: "native.protocols.read_gates",
+    shapes.is_independent_run: "native.protocols.read_independent_run",
+    shapes.is_repro_protocol: "native.protocols.read_tolerances",
+    shapes.is_lm_eval: "tools.lm_eval.read",
+    shapes.is_mteb: "tools.mteb.read",
+    shapes.is_inspect_log: "tools.inspect_log.read",
+    shapes.is_pytest_benchmark: "tools.pytest_benchmark.read",
+    shapes.is_hyperfine: "tools.hyperfine.read",
+    shapes.is_longmemeval_grades: "tools.grades.read_longmemeval",
+    shapes.is_mem0_grades: "tools.grades.read_mem0",
+    shapes.is_zep_grades: "tools.grades.read_zep",
+    shapes.is_go_bench: "tools.go_bench.read",
+    shapes.is_qrels: "tools.trec.read_qrels",
+    shapes.is_trec_eval_output: "tools.trec_eval.read",
+}
+# The formats that the `isolation` and `gate` rules read.
 _GATED = (
     "native.evidence_report.read",
     "native.summary.read",
     "native.corpus.read",
     "native.protocols.read_gates",
     "native.protocols.read_independent_run",
-)
-
-_BY_SHAPE: tuple[tuple[Callable[[Source], bool], str], ...] = (
-    (
-        shapes.has(4, "report queries evidence_origin release_comparable blocking_limitations"),
-        "native.envelopes.read_locomo",
-    ),
-    (
-        shapes.has(3, "report_kind query_source_field legacy_result score_semantics", many=True),
-        "native.envelopes.read_dmr",
-    ),
-    (
-        shapes.has(3, "DatasetSourceID QuerySourceID Ability RetrievalLabels", many=True),
-        "native.envelopes.read_longmemeval",
-    ),
-    (shapes.has(4, "overall_accuracy by_type total_questions correct"), "native.legacy.read"),
-    (shapes.has(4, "overall_accuracy by_type details correct"), "native.legacy.read"),
-    (shapes.has(4, "overall_accuracy by_type details total_questions"), "native.legacy.read"),
-    (shapes.has(5, "judge score baseline_status tasks gate"), "native.eval_comparison.read"),
-    (shapes.has(4, "metric_definitions profiles queries uncertainty"), "native.evidence_report.read"),
-    (shapes.has(3, "records queries split_policy"), "native.corpus.read"),
-    (shapes.has(3, "registered_before_candidate_results baseline approval gates"), "native.protocols.read_gates"),
-    (
-        shapes.has(3, "report binary_sha256 heap_alloc_bytes allocations_available"),
-        "native.protocols.read_independent_run",
-    ),
-    (shapes.has(2, "dispersion_method approved_by tolerances"), "native.protocols.read_tolerances"),
-    (shapes.is_lm_eval, "tools.lm_eval.read"),
-    (shapes.is_mteb, "tools.mteb.read"),
-    (shapes.has(4, "version status eval plan"), "tools.inspect_log.read"),
-    (shapes.has(2, "benchmarks machine_info"), "tools.timings.read_pytest_benchmark"),
-    (shapes.is_hyperfine, "tools.timings.read_hyperfine"),
-    (shapes.records_with("question_id autoeval_label"), "tools.grades.read_longmemeval"),
-    (shapes.records_with("question llm_score"), "tools.grades.read_mem0"),
-    (shapes.is_zep, "tools.grades.read_zep"),
-    (shapes.is_go_bench, "tools.go_bench.read"),
-    (shapes.is_qrels, "tools.trec.read_qrels"),
-    (shapes.is_trec_eval_output, "tools.trec.read_output"),
 )
 
 
@@ -76,45 +61,57 @@ def read(source: Source, guide: Guide | None = None) -> FileReading:
         reading = _read(source, guide or Guide())
     except InvalidError as error:
         return FileReading(None, error.problems)
-    if isinstance(reading.content, Run) and (flags := false_flags(source)):
-        return reading._replace(content=replace(reading.content, false_flags=flags))
-    return reading
+    if not isinstance(reading.content, Run):
+        return reading
+    run = settled(reading.content)
+    if flags := false_flags(source):
+        run = replace(run, false_flags=flags)
+    return FileReading(run, reading.problems)
 
 
 def _read(source: Source, guide: Guide) -> FileReading:
-    if name := _reader_by_version(source.data):
-        return _call(name, source)
+    if reader := _reader_by_version(source):
+        return _call(reader, source)
     if guide.records:
         return _call("configured_records.read", source, guide.records)
     if shapes.is_trec_run(source):
         return _call("tools.trec.read_run", source, guide.find_qrels())
-    for fits, name in _BY_SHAPE:
+    for fits, reader in _BY_SHAPE.items():
         if fits(source):
-            return _call(name, source)
+            return _call(reader, source)
     return _call("plain.reader.read", source, guide)
 
 
-def _call(name: str, *arguments: object) -> FileReading:
-    try:
-        return _reader(name)(*arguments)
-    except InvalidError as error:
-        return FileReading(None, error.problems, hides_gates=name in _GATED)
-
-
-@cache
-def _reader(name: str) -> Callable[..., FileReading]:
-    module, _, function = name.rpartition(".")
-    reader: Callable[..., FileReading] = getattr(import_module(f"cortex_reports.results.{module}"), function)
-    return reader
-
-
-def _reader_by_version(data: Any) -> str | None:
-    version = data.get("schema_version") if isinstance(data, dict) else None
+def _reader_by_version(source: Source) -> str | None:
+    """Raises InvalidError for another version of a known format."""
+    version = shapes.top_object(source).get("schema_version")
     if not isinstance(version, str):
         return None
     if version in _BY_VERSION:
         return _BY_VERSION[version]
-    if expected := _FAMILIES.get(re.sub(r"/.*", "", version.strip().lower())):
-        hint = "Upgrade cortex-reports, or write the report in the version that it reads."
-        raise InvalidError(broken(("schema_version",), f"is {version!r}; expected {expected!r}", hint))
+    for known_version in _BY_VERSION:
+        if _format_in(known_version) == _format_in(version):
+            message = f"is {version!r}; expected {known_version!r}"
+            hint = "Upgrade cortex-reports, or write the report in the version that it reads."
+            raise InvalidError(broken(("schema_version",), message, hint))
     return None
+
+
+def _format_in(version: str) -> str:
+    """`eval-comparison` in `eval-comparison/v1`."""
+    return version.strip().lower().partition("/")[0]
+
+
+def _call(reader: str, *arguments: object) -> FileReading:
+    try:
+        return _imported(reader)(*arguments)
+    except InvalidError as error:
+        return FileReading(None, error.problems, hides_gates=reader in _GATED)
+
+
+@cache
+def _imported(reader: str) -> Callable[..., FileReading]:
+    module_name, _, function_name = reader.rpartition(".")
+    module = import_module(f"cortex_reports.results.{module_name}")
+    function: Callable[..., FileReading] = getattr(module, function_name)
+    return function

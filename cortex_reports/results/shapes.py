@@ -1,89 +1,182 @@
-"""How each format is told from its content."""
+"""How each format is told from its content.
+
+Most ask for only some of a format's keys, so that a file with one missing is still checked.
+"""
 
 import re
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping
+from typing import TypeAlias
 
 from cortex_reports.files.source import Source
 
-_GO_RESULT = re.compile(r"(?:^|\r)[ \t]*Benchmark\S*[ \t]+\d+[ \t]+[\d.e+]+ [^\s/]+/", re.MULTILINE)
+Shape: TypeAlias = Callable[[Source], bool]
+
+# In these three, a space stands for any run of blanks.
+# q1 Q0 doc7 1 12.5 bm25
+_TREC_RUN_LINE = r"\S+ (?:[Qq]0|0) \S+ \d+ [-+\d.,eE]+ \S+"
+# q1 0 doc7 2
+_QRELS_LINE = r"\S+ [Qq]?0 \S+ -?\d"
+# ndcg_cut_10 all 0.4123
+_TREC_EVAL_LINE = r"(?:runid|num_\w+|map\w*|recip_rank|(?:P|recall|ndcg)\w*) \S+ \S+"
+_COMMENT_LINES = r"\s*(?:#[^\r\n]*[\r\n]\s*)*"
+_END_OF_LINE = r"[ \t]*(?:[\r\n]|\Z)"
+# BenchmarkSearch-8   1000   1234 ns/op
+_GO_RESULT_LINE = r"(?m)(?:^|\r)[ \t]*Benchmark\S*[ \t]+\d+[ \t]+[\d.e+]+ [^\s/]+/"
+
+_SAMPLE_CHARACTERS = 4096
+_SAMPLE_ARRAYS = 5
+_SAMPLE_RECORDS = 20
 
 
-def has(least: int, keys: str, many: bool = False) -> Callable[[Source], bool]:
-    """Recognises an object by `least` of its keys, so that one with a key missing is still checked."""
-    wanted = frozenset(keys.split())
-
-    def recognise(source: Source) -> bool:
-        data = source.data[0] if many and isinstance(source.data, list) and source.data else source.data
-        return isinstance(data, dict) and len(wanted & data.keys()) >= least
-
-    return recognise
-
-
-def _top(source: Source) -> dict[str, Any]:
+def top_object(source: Source) -> Mapping[str, object]:
+    """Empty if the file holds anything else."""
     return source.data if isinstance(source.data, dict) else {}
+
+
+def _has(data: object, keys: str, at_least: int | None = None) -> bool:
+    """Whether it is an object with all of the keys, or with `at_least` of them."""
+    if not isinstance(data, dict):
+        return False
+    wanted = keys.split()
+    found = sum(key in data for key in wanted)
+    return found >= (at_least or len(wanted))
+
+
+def _first_of(data: object) -> object:
+    """The first entry of an array; anything else as it is."""
+    if isinstance(data, list) and data:
+        return data[0]
+    return data
+
+
+def is_locomo_envelope(source: Source) -> bool:
+    return _has(source.data, "report queries evidence_origin release_comparable blocking_limitations", at_least=4)
+
+
+def is_dmr_envelope(source: Source) -> bool:
+    return _has(_first_of(source.data), "report_kind query_source_field legacy_result score_semantics", at_least=3)
+
+
+def is_longmemeval_envelope(source: Source) -> bool:
+    return _has(_first_of(source.data), "DatasetSourceID QuerySourceID Ability RetrievalLabels", at_least=3)
+
+
+def is_legacy_results(source: Source) -> bool:
+    has_scores = _has(source.data, "overall_accuracy by_type")
+    return has_scores and _has(source.data, "total_questions correct details", at_least=2)
+
+
+def is_eval_comparison(source: Source) -> bool:
+    return _has(source.data, "judge score baseline_status tasks gate")
+
+
+def is_evidence_report(source: Source) -> bool:
+    return _has(source.data, "metric_definitions profiles queries uncertainty")
+
+
+def is_corpus(source: Source) -> bool:
+    return _has(source.data, "records queries split_policy")
+
+
+def is_gate_protocol(source: Source) -> bool:
+    return _has(source.data, "registered_before_candidate_results baseline approval gates", at_least=3)
+
+
+def is_independent_run(source: Source) -> bool:
+    return _has(source.data, "report binary_sha256 heap_alloc_bytes allocations_available", at_least=3)
+
+
+def is_repro_protocol(source: Source) -> bool:
+    return _has(source.data, "dispersion_method approved_by tolerances", at_least=2)
 
 
 def is_lm_eval(source: Source) -> bool:
     return (
-        isinstance(_top(source).get("results"), dict)
-        and has(2, "versions config configs n-shot")(source)
-        and has(1, "versions n-shot")(source)
+        isinstance(top_object(source).get("results"), dict)
+        and _has(source.data, "versions config configs n-shot", at_least=2)
+        and _has(source.data, "versions n-shot", at_least=1)
     )
 
 
 def is_mteb(source: Source) -> bool:
-    return has(3, "task_name scores mteb_version dataset_revision")(source) or "mteb_dataset_name" in _top(source)
+    is_current = _has(source.data, "task_name scores mteb_version dataset_revision", at_least=3)
+    return is_current or _has(source.data, "mteb_dataset_name")
+
+
+def is_inspect_log(source: Source) -> bool:
+    return _has(source.data, "version status eval plan")
+
+
+def is_pytest_benchmark(source: Source) -> bool:
+    return _has(source.data, "benchmarks machine_info")
 
 
 def is_hyperfine(source: Source) -> bool:
-    results = _top(source).get("results")
-    first = results[0] if isinstance(results, list) and results and isinstance(results[0], dict) else {}
+    results = top_object(source).get("results")
+    if not isinstance(results, list):
+        return False
+    first = _first_of(results)
     return (
-        first.keys() >= {"command", "mean", "user", "system"}
-        or first.keys() >= {"command", "summary", "measurements"}
-        or first.keys() >= {"command", "mean", "times"}
+        _has(first, "command mean user system")
+        or _has(first, "command mean times")
+        or _has(first, "command summary measurements")
     )
 
 
-def _first_records(source: Source) -> list[dict[str, Any]]:
+def _first_records(source: Source) -> Iterator[dict[str, object]]:
     """Of an array, or of an object of arrays. More than one, since a failed item may lack its score."""
-    groups = list(source.data.values()) if isinstance(source.data, dict) else [source.data]
-    if not all(isinstance(group, list) for group in groups):
-        return []
-    return [record for group in groups[:5] for record in group[:20] if isinstance(record, dict)]
+    arrays = [source.data]
+    if isinstance(source.data, dict):
+        arrays = list(source.data.values())
+    if not all(isinstance(array, list) for array in arrays):
+        return
+    for array in arrays[:_SAMPLE_ARRAYS]:
+        for record in array[:_SAMPLE_RECORDS]:
+            if isinstance(record, dict):
+                yield record
 
 
-def records_with(keys: str) -> Callable[[Source], bool]:
-    wanted = frozenset(keys.split())
-    return lambda source: any(record.keys() >= wanted for record in _first_records(source))
+def is_longmemeval_grades(source: Source) -> bool:
+    return any(_has(record, "question_id autoeval_label") for record in _first_records(source))
 
 
-def is_zep(source: Source) -> bool:
+def is_mem0_grades(source: Source) -> bool:
+    return any(_has(record, "question llm_score") for record in _first_records(source))
+
+
+def is_zep_grades(source: Source) -> bool:
+    return any(map(_is_graded_question, _first_records(source)))
+
+
+def _is_graded_question(record: Mapping[str, object]) -> bool:
     """`grade` is a common word, so it must be a boolean beside a question."""
-    return any("question" in record and isinstance(record.get("grade"), bool) for record in _first_records(source))
+    return "question" in record and isinstance(record.get("grade"), bool)
 
 
 def _starts_with(source: Source, line: str) -> bool:
-    """Whether the first line that is no comment matches, a space standing for any run of blanks."""
-    pattern = r"\s*(?:#[^\r\n]*[\r\n]\s*)*" + line.replace(" ", r"[ \t]+") + r"[ \t]*(?:[\r\n]|\Z)"
-    return source.syntax == "text" and re.match(pattern, source.text.content[:4096]) is not None
+    """Whether it is text whose first line, but for comments, matches."""
+    if source.syntax != "text":
+        return False
+    pattern = _COMMENT_LINES + line.replace(" ", r"[ \t]+") + _END_OF_LINE
+    return re.match(pattern, source.text.content[:_SAMPLE_CHARACTERS]) is not None
 
 
 def is_trec_run(source: Source) -> bool:
-    return _starts_with(source, r"\S+ (?:[Qq]0|0) \S+ \d+ [-+\d.,eE]+ \S+")
+    return _starts_with(source, _TREC_RUN_LINE)
 
 
 def is_qrels(source: Source) -> bool:
-    return _starts_with(source, r"\S+ [Qq]?0 \S+ -?\d")
+    return _starts_with(source, _QRELS_LINE)
 
 
 def is_trec_eval_output(source: Source) -> bool:
-    has_totals = source.syntax == "text" and re.search(r"\tall\t\d", source.text.content)
-    return bool(has_totals) and _starts_with(
-        source, r"(?:runid|num_\w+|map\w*|recip_rank|(?:P|recall|ndcg)\w*) \S+ \S+"
-    )
+    if not _starts_with(source, _TREC_EVAL_LINE):
+        return False
+    total = re.search(r"\tall\t\d", source.text.content)
+    return total is not None
 
 
 def is_go_bench(source: Source) -> bool:
-    return source.syntax == "text" and _GO_RESULT.search(source.text.content) is not None
+    if source.syntax != "text":
+        return False
+    return re.search(_GO_RESULT_LINE, source.text.content) is not None

@@ -1,91 +1,95 @@
 """The invariants and arithmetic of an evidence report."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
-from cortex_reports.formats.evidence_report import EvidenceReport, Output, ProfileResult, QueryResult, Scored
+from cortex_reports.formats.evidence_report import EvidenceReport, Latency, Output, Resources, Scored
 from cortex_reports.model.decimals import stored_as
 from cortex_reports.model.findings import Problem
-from cortex_reports.model.run import OVERALL, Pointer
+from cortex_reports.model.run import Pointer
+from cortex_reports.results.native.evidence_parts import RESOURCES, ProfileSlice, group_of, is_count
 from cortex_reports.results.reading import broken, contradiction, repeats
 
-RESOURCES = {"cpu": "cpu_seconds", "peak_rss": "peak_rss_bytes", "storage": "storage_bytes", "index": "index_bytes"}
-_COUNTING_UNITS = ("count", "violations", "occurrences", "results", "records", "items")
 
-
-def triple(scored: Scored) -> tuple[str, str, str]:
-    return scored.profile_id, scored.profile_version, scored.query_class
-
-
-def queries_by_profile(report: EvidenceReport) -> list[list[QueryResult]]:
-    """The queries that each profile sums up. A class named `overall`, with none of its own, sums up all."""
-    grouped: dict[tuple[str, str, str], list[QueryResult]] = {}
-    for query in report.queries:
-        grouped.setdefault(triple(query), []).append(query)
-    return [
-        grouped.get(triple(profile))
-        or [q for q in report.queries if profile.query_class == OVERALL and q.profile_id == profile.profile_id]
-        for profile in report.profiles
-    ]
-
-
-def is_count(name: str, unit: str) -> bool:
-    return unit.lower() in _COUNTING_UNITS or name.endswith(("_count", "violations"))
-
-
-def check_report(report: EvidenceReport, members: list[list[QueryResult]], at: Pointer) -> Iterator[Problem]:
+def check_report(report: EvidenceReport, slices: Sequence[ProfileSlice], at: Pointer) -> Iterator[Problem]:
     if report.run_id == report.report_id:
         yield broken((*at, "run_id"), f"is {report.run_id!r}, like `report_id`; expected them to differ")
-    yield from repeats((metric.name for metric in report.metric_definitions), (*at, "metric_definitions"), "name")
-    yield from repeats((triple(profile) for profile in report.profiles), (*at, "profiles"), "query_class")
-    yield from repeats((query.query_id for query in report.queries), (*at, "queries"), "query_id")
+    yield from _check_uniqueness(report, at)
     units = {metric.name: metric.unit for metric in report.metric_definitions}
-    for index, (profile, queries) in enumerate(zip(report.profiles, members, strict=True)):
-        yield from _undefined_metrics(profile, units, (*at, "profiles", index))
-        yield from _check_profile(profile, queries, units, (*at, "profiles", index))
-    triples = {triple(profile) for profile in report.profiles}
-    for index, query in enumerate(report.queries):
-        here = (*at, "queries", index)
-        if triple(query) not in triples:
-            yield broken((*here, "profile_id"), f"names {'/'.join(triple(query))}; expected one of `profiles`")
-        yield from _undefined_metrics(query, units, here)
-        yield from _check_output(query.current_output, (*here, "current_output"))
-        yield from _check_output(query.candidate_output, (*here, "candidate_output"))
-    for name, key in RESOURCES.items():
-        value = getattr(report.resources, key)
-        if value and not getattr(report.resources, f"{name}_available"):
-            yield broken((*at, "resources", key), f"is {value:g}; expected 0, as `{name}_available` is false")
+    for part in slices:
+        yield from _undefined_metrics(part.profile, units, part.pointer)
+        yield from _check_latency(part.profile.latency, (*part.pointer, "latency"))
+        yield from _check_means(part, units)
+    yield from _check_queries(report, units, at)
+    yield from _check_resources(report.resources, (*at, "resources"))
 
 
-def _undefined_metrics(scored: Scored, units: dict[str, str], at: Pointer) -> Iterator[Problem]:
+def _check_uniqueness(report: EvidenceReport, at: Pointer) -> Iterator[Problem]:
+    metric_names = [metric.name for metric in report.metric_definitions]
+    yield from repeats(metric_names, (*at, "metric_definitions"), "name")
+    groups = [tuple(group_of(profile)) for profile in report.profiles]
+    yield from repeats(groups, (*at, "profiles"), "query_class")
+    query_ids = [query.query_id for query in report.queries]
+    yield from repeats(query_ids, (*at, "queries"), "query_id")
+
+
+def _undefined_metrics(scored: Scored, units: Mapping[str, str], at: Pointer) -> Iterator[Problem]:
     for name in scored.metrics:
         if name not in units:
             yield broken((*at, "metrics", name), "is not defined; expected it in `metric_definitions`")
 
 
-def _check_profile(
-    profile: ProfileResult, queries: list[QueryResult], units: dict[str, str], at: Pointer
-) -> Iterator[Problem]:
-    latency = profile.latency
-    if latency.p95 < latency.p50:
-        yield broken((*at, "latency", "p95"), f"is {latency.p95:g}; expected at least p50, {latency.p50:g}")
-    if latency.p99 < latency.p95:
-        yield broken((*at, "latency", "p99"), f"is {latency.p99:g}; expected at least p95, {latency.p95:g}")
-    for name, stored in profile.metrics.items():
-        values = [query.metrics[name] for query in queries if name in query.metrics]
+def _check_latency(latency: Latency, at: Pointer) -> Iterator[Problem]:
+    for lower, higher in (("p50", "p95"), ("p95", "p99")):
+        least = getattr(latency, lower)
+        found = getattr(latency, higher)
+        if found < least:
+            message = f"is {found:g}; expected at least {lower}, {least:g}"
+            yield broken((*at, higher), message)
+
+
+def _check_means(part: ProfileSlice, units: Mapping[str, str]) -> Iterator[Problem]:
+    """A profile stores the mean of its queries' values; of a count, it may store the sum."""
+    for name, stored in part.profile.metrics.items():
+        values = [query.metrics[name] for query in part.queries if name in query.metrics]
         if not values:
             continue
         total = math.fsum(values)
         mean = total / len(values)
-        if not stored_as(stored, mean) and not (is_count(name, units.get(name, "")) and stored == total):
-            yield contradiction((*at, "metrics", name), stored, mean, f"the mean of its {len(values)} queries")
+        is_the_sum = stored == total and is_count(name, units.get(name, ""))
+        if not is_the_sum and not stored_as(stored, mean):
+            because = f"the mean of its {len(values)} queries"
+            yield contradiction((*part.pointer, "metrics", name), stored, mean, because)
 
 
-def _check_output(output: list[Output], at: Pointer) -> Iterator[Problem]:
+def _check_queries(report: EvidenceReport, units: Mapping[str, str], at: Pointer) -> Iterator[Problem]:
+    groups = {group_of(profile) for profile in report.profiles}
+    for index, query in enumerate(report.queries):
+        here = (*at, "queries", index)
+        group = group_of(query)
+        if group not in groups:
+            message = f"names {'/'.join(group)}; expected one of `profiles`"
+            yield broken((*here, "profile_id"), message)
+        yield from _undefined_metrics(query, units, here)
+        yield from _check_output(query.current_output, (*here, "current_output"))
+        yield from _check_output(query.candidate_output, (*here, "candidate_output"))
+
+
+def _check_output(output: Sequence[Output], at: Pointer) -> Iterator[Problem]:
     ids = [entry["stable_id"] for entry in output]
     if len(set(ids)) != len(ids):
         yield from repeats(ids, at, "stable_id")
-    for index, entry in enumerate(output):
-        if entry["rank"] != index + 1:
-            yield broken((*at, index, "rank"), f"is {entry['rank']}; expected {index + 1}")
+    for rank, entry in enumerate(output, 1):
+        if entry["rank"] != rank:
+            message = f"is {entry['rank']}; expected {rank}"
+            yield broken((*at, rank - 1, "rank"), message)
             break
+
+
+def _check_resources(resources: Resources, at: Pointer) -> Iterator[Problem]:
+    for resource in RESOURCES:
+        amount = getattr(resources, resource.key)
+        is_available = getattr(resources, resource.availability_key)
+        if amount and not is_available:
+            message = f"is {amount:g}; expected 0, as `{resource.availability_key}` is false"
+            yield broken((*at, resource.key), message)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from cortex_reports.files.source import Source
 from cortex_reports.formats.base import FileModel
-from cortex_reports.formats.protocols import GateProtocolFile, IndependentRun, ReproProtocol
+from cortex_reports.formats.protocols import Approval, GateEntry, GateProtocolFile, IndependentRun, ReproProtocol
 from cortex_reports.model.findings import Problem
 from cortex_reports.model.protocols import EXACT_FILTER, ZERO_LEAKAGE, Gate, GateProtocol, TolerancePlace, Tolerances
 from cortex_reports.model.run import name_key
@@ -16,35 +16,36 @@ from cortex_reports.results.reading import FileReading, broken, repeats
 from cortex_reports.results.validation import validated
 
 _HINT = "Correct the gate protocol before any candidate is run."
+_UNIVERSAL_GATES = (name_key(ZERO_LEAKAGE), name_key(EXACT_FILTER))
 
 
 def read_gates(source: Source) -> FileReading:
     file = validated(GateProtocolFile, source.data)
-    gates = tuple(
-        Gate(
-            g.id,
-            g.metric.name,
-            g.metric.unit,
-            g.metric.direction == "higher_is_better",
-            g.query_class,
-            g.sample_size,
-            g.blocking,
-            g.threshold,
-        )
-        for g in file.gates
-    )
     protocol = GateProtocol(
         version=file.version,
         corpus=file.baseline.corpus_version,
         hardware=described(file.baseline.hardware),
         baseline_report_ids=tuple(file.baseline.baseline_report_ids or ()),
-        gates=gates,
+        gates=tuple(map(_gate, file.gates)),
         is_approved=file.approval is not None,
         has_revision=file.revision is not None,
         terms=_terms(file),
     )
-    problems = (*_check_gates(file), *_check_approval(file))
-    return FileReading(protocol, tuple(problem._replace(rule="gate", hint=_HINT) for problem in problems))
+    problems = [problem._replace(rule="gate", hint=_HINT) for problem in _check_protocol(file)]
+    return FileReading(protocol, tuple(problems))
+
+
+def _gate(entry: GateEntry) -> Gate:
+    return Gate(
+        id=entry.id,
+        metric=entry.metric.name,
+        unit=entry.metric.unit,
+        higher_is_better=entry.metric.direction == "higher_is_better",
+        query_class=entry.query_class,
+        sample_size=entry.sample_size,
+        blocking=entry.blocking,
+        threshold=entry.threshold,
+    )
 
 
 def _terms(file: FileModel) -> str:
@@ -52,74 +53,74 @@ def _terms(file: FileModel) -> str:
     return json.dumps(file.model_dump(), sort_keys=True)
 
 
-def _check_gates(file: GateProtocolFile) -> Iterator[Problem]:
+def _check_protocol(file: GateProtocolFile) -> Iterator[Problem]:
     yield from repeats((gate.id for gate in file.gates), ("gates",), "id")
     for index, gate in enumerate(file.gates):
-        if name_key(gate.id) in (name_key(ZERO_LEAKAGE), name_key(EXACT_FILTER)):
-            yield broken(
-                ("gates", index, "id"), f"is {gate.id!r}: a universal gate always applies, and cannot be redefined"
-            )
+        at = ("gates", index)
+        if name_key(gate.id) in _UNIVERSAL_GATES:
+            yield broken((*at, "id"), f"is {gate.id!r}: a universal gate always applies, and cannot be redefined")
         if gate.rule:
-            yield broken(("gates", index, "rule"), "is reserved for the universal gates; expected no such key")
+            yield broken((*at, "rule"), "is reserved for the universal gates; expected no such key")
         if gate.critical_class and gate.blocking != "profile":
-            yield broken(("gates", index, "blocking"), f"is {gate.blocking!r}; expected 'profile' for a critical class")
-
-
-def _check_approval(file: GateProtocolFile) -> Iterator[Problem]:
-    baseline, approval = file.baseline, file.approval
-    if baseline.baseline_report_ids and len(set(baseline.baseline_report_ids)) == 1:
+            yield broken((*at, "blocking"), f"is {gate.blocking!r}; expected 'profile' for a critical class")
+    distinct_reports = set(file.baseline.baseline_report_ids or ())
+    if len(distinct_reports) == 1:
         yield broken(("baseline", "baseline_report_ids"), "names one report twice; expected two")
-    if approval is None:
-        return
-    for key, value in baseline:
-        if not value or (isinstance(value, str) and value.isspace()):
+    if file.approval:
+        yield from _check_approval(file, file.approval)
+
+
+def _check_approval(file: GateProtocolFile, approval: Approval) -> Iterator[Problem]:
+    for key, value in file.baseline:
+        is_blank = isinstance(value, str) and value.isspace()
+        if not value or is_blank:
             yield broken(("baseline", key), f"is {json.dumps(value)}; an approved protocol needs it")
-    if not all(reviewer.strip() for reviewer in approval.reviewers):
+    if any(reviewer.isspace() for reviewer in approval.reviewers):
         yield broken(("approval", "reviewers"), "has a blank entry; expected names")
-    completed = baseline.evidence_completed_at
+    completed = file.baseline.evidence_completed_at
     has_threshold = any(gate.threshold is not None for gate in file.gates)
     if completed and has_threshold and instant(approval.approved_at) <= instant(completed):
-        yield broken(
-            ("approval", "approved_at"), f"is {approval.approved_at}; expected a time after the evidence, {completed}"
-        )
+        message = f"is {approval.approved_at}; expected a time after the evidence, {completed}"
+        yield broken(("approval", "approved_at"), message)
 
 
 def read_tolerances(source: Source) -> FileReading:
     file = validated(ReproProtocol, source.data)
-    tolerances = file.tolerances or []
-    problems = repeats((tolerance.metric_key for tolerance in tolerances), ("tolerances",), "metric_key")
-    max_ranges = {tolerance.metric_key: tolerance.max_range for tolerance in tolerances}
-    places = tuple(_place_of(tolerance.metric_key, index) for index, tolerance in enumerate(tolerances))
-    return FileReading(Tolerances(max_ranges, _terms(file), places=places), tuple(problems))
+    entries = file.tolerances or []
+    keys = [entry.metric_key for entry in entries]
+    tolerances = Tolerances(
+        max_ranges={entry.metric_key: entry.max_range for entry in entries},
+        terms=_terms(file),
+        places=tuple(_place(key, index) for index, key in enumerate(keys)),
+    )
+    return FileReading(tolerances, tuple(repeats(keys, ("tolerances",), "metric_key")))
 
 
-def _place_of(key: str, index: int) -> TolerancePlace:
-    """A key begins with a profile and its version, as `bm25@1/` does, or with `resources/`."""
+def _place(key: str, index: int) -> TolerancePlace:
+    """A key begins with `PROFILE@VERSION/` or with `resources/`."""
     part = key.partition("/")[0]
-    can_exist = "@" in part or part == "resources"
-    return TolerancePlace(key, ("tolerances", index, "metric_key"), f"{part}/" if can_exist else None)
+    is_possible = "@" in part or part == "resources"
+    prefix = f"{part}/" if is_possible else None
+    return TolerancePlace(key, ("tolerances", index, "metric_key"), prefix)
 
 
 def read_independent_run(source: Source) -> FileReading:
     file = validated(IndependentRun, source.data)
-    run, problems = read_report(file.report, ("report",))
-    allocations = {
-        f"resources/{key}": getattr(file, key) if file.allocations_available else None
-        for key in ("heap_alloc_bytes", "total_alloc_bytes")
-    }
+    run, report_problems = read_report(file.report, ("report",))
+    fields = dict(run.measured_fields)
+    for key in ("heap_alloc_bytes", "total_alloc_bytes"):
+        fields[f"resources/{key}"] = getattr(file, key) if file.allocations_available else None
+    problems = list(report_problems)
+    for index, outlier in enumerate(file.outliers or ()):
+        if outlier.metric_key not in fields:
+            message = f"is {outlier.metric_key!r}; expected a key that the run measures"
+            problems.append(broken(("outliers", index, "metric_key"), message))
     run = replace(
         run,
         format="independent-run",
+        format_family=None,
         run_id=file.run_id,
         identity={**run.identity, "seed": file.seed, "binary": file.binary_sha256},
-        measured_fields={**run.measured_fields, **allocations},
+        measured_fields=fields,
     )
-    for index, outlier in enumerate(file.outliers or ()):
-        if outlier.metric_key not in run.measured_fields:
-            problems += (
-                broken(
-                    ("outliers", index, "metric_key"),
-                    f"is {outlier.metric_key!r}; expected a key that the run measures",
-                ),
-            )
-    return FileReading(run, problems)
+    return FileReading(run, tuple(problems))

@@ -1,8 +1,7 @@
 """Inspect's JSON logs."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 from pydantic import Field
 
@@ -10,66 +9,72 @@ from cortex_reports.files.source import Source
 from cortex_reports.model.decimals import stored_as
 from cortex_reports.model.findings import Problem
 from cortex_reports.model.metric import metric_named
-from cortex_reports.model.run import OVERALL, Measurement, Run, known, name_key
+from cortex_reports.model.run import OVERALL, Evaluator, Measurement, Pointer, Run, known, name_key
 from cortex_reports.model.units import FRACTION
 from cortex_reports.results.reading import FileReading, contradiction
 from cortex_reports.results.recount import summarise
-from cortex_reports.results.tools.field_types import Loose, Score, Size, score_in, typed
+from cortex_reports.results.tools.field_types import Score, Size, ToolModel, score_in, typed
 from cortex_reports.stats.intervals import mean
 
-_VALUES = {"C": 1.0, "P": 0.5, "I": 0.0, "N": 0.0}
-_WORDS = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
+# Correct, partly correct, incorrect, and no answer.
+_LETTER_GRADES = {"C": 1.0, "P": 0.5, "I": 0.0, "N": 0.0}
+_WORD_GRADES = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
+# Inspect's own functions that take the mean of the samples.
 _MEANS = ("accuracy", "mean")
 
 
-class _Revision(Loose):
+class _Revision(ToolModel):
     commit: str | None = None
     dirty: bool | None = None
 
 
-class _EvalConfig(Loose):
-    limit: Any = None
-    sample_id: Any = None
+class _EvalConfig(ToolModel):
+    limit: object = None
+    sample_id: object = None
     epochs: Size | None = None
 
 
-class _Eval(Loose):
+class _Eval(ToolModel):
     task: str
     model: str | None = None
     created: str | None = None
     task_version: str | None = None
     revision: _Revision | None = None
     config: _EvalConfig | None = None
-    model_roles: dict[str, Any] | None = None
+    model_roles: dict[str, object] | None = None
 
 
-class _Metric(Loose):
+class _StoredMetric(ToolModel):
     value: Score = None
-    params: dict[str, Any] | None = None
+    params: dict[str, object] | None = None
 
 
-class _Scorer(Loose):
+class _Scorer(ToolModel):
     name: str
     reducer: str | None = None
     scored_samples: Size | None = None
-    params: dict[str, Any] = Field(default_factory=dict)
-    metrics: dict[str, _Metric] = Field(default_factory=dict)
+    params: dict[str, object] = Field(default_factory=dict)
+    metrics: dict[str, _StoredMetric] = Field(default_factory=dict)
 
 
-class _EvalResults(Loose):
+class _EvalResults(ToolModel):
     total_samples: Size = 0
     completed_samples: Size = 0
-    early_stopping: Any = None
+    early_stopping: object = None
     scores: list[_Scorer] = Field(default_factory=list)
 
 
-class _Sample(Loose):
+class _SampleScore(ToolModel):
+    value: object = None
+
+
+class _Sample(ToolModel):
     id: str
-    scores: dict[str, dict[str, Any]] | None = None
-    error: Any = None
+    scores: dict[str, _SampleScore] | None = None
+    error: object = None
 
 
-class _Log(Loose):
+class _Log(ToolModel):
     status: str
     eval: _Eval
     results: _EvalResults | None = None
@@ -78,83 +83,135 @@ class _Log(Loose):
 
 def read(source: Source) -> FileReading:
     log = typed(_Log, source.data, "Inspect")
-    results, config = log.results or _EvalResults(), log.eval.config or _EvalConfig()
-    revision, incomplete = log.eval.revision or _Revision(), _incomplete(log, results)
-    measurements = tuple(m for index in range(len(results.scores)) for m in _measurements(log, results, index))
-    first = results.scores[0] if results.scores else _Scorer(name="")
-    grader = first.params.get("model") or (log.eval.model_roles or {}).get("grader")
+    results = log.results or _EvalResults()
+    config = log.eval.config or _EvalConfig()
+    revision = log.eval.revision or _Revision()
+    measurements: list[Measurement] = []
+    for index, scorer in enumerate(results.scores):
+        items = _items(log.samples or [], results, scorer)
+        n = len(items) or _scored_samples(scorer, results, config)
+        prefix = _prefix(scorer) if len(results.scores) > 1 else ""
+        measurements += _measurements(scorer, items, n, prefix, ("results", "scores", index))
+    main_scorer = results.scores[0] if results.scores else _Scorer(name="")
+    headline = measurements[0] if measurements else None
     chosen = config.limit or config.sample_id
     run = Run(
         format="inspect",
-        evaluator="answer-overlap" if first.name == "f1" else metric_named(first.name).evaluator or "other",
+        evaluator=_evaluator(main_scorer),
         identity=known(
             benchmark=log.eval.task,
             subset=f"limit {chosen}" if chosen else "all",
-            n=measurements[0].n if measurements else None,
-            judge=grader and str(grader.get("model") if isinstance(grader, dict) else grader),
-            protocol=f"{first.name}, task version {log.eval.task_version or 0}",
+            n=headline.n if headline else None,
+            judge=_grader(main_scorer, log.eval),
+            protocol=f"{main_scorer.name}, task version {log.eval.task_version or 0}",
             commit=revision.commit,
             dirty=revision.dirty,
             model=log.eval.model,
         ),
-        measurements=measurements,
-        headline=measurements[0].metric if measurements else None,
+        measurements=tuple(measurements),
+        headline=headline.metric if headline else None,
         recorded_at=log.eval.created,
-        incomplete=incomplete,
+        incomplete=_why_incomplete(log, results),
         pointers={"dirty": ("eval", "revision", "dirty")},
     )
-    return FileReading(run, () if incomplete else tuple(_check(measurements)))
+    if run.incomplete:
+        return FileReading(run)
+    return FileReading(run, tuple(_check(measurements)))
 
 
-def _incomplete(log: _Log, results: _EvalResults) -> str | None:
+def _evaluator(scorer: _Scorer) -> Evaluator:
+    # Inspect's scorer of this name counts the words that two answers share.
+    if scorer.name == "f1":
+        return "answer-overlap"
+    return metric_named(scorer.name).evaluator or "other"
+
+
+def _grader(scorer: _Scorer, evaluation: _Eval) -> str | None:
+    roles = evaluation.model_roles or {}
+    grader = scorer.params.get("model") or roles.get("grader")
+    if isinstance(grader, dict):
+        grader = grader.get("model")
+    return str(grader) if grader else None
+
+
+def _why_incomplete(log: _Log, results: _EvalResults) -> str | None:
     if name_key(log.status) != "success":
         return f"its status is {log.status}"
-    unfinished = 0 if results.early_stopping else results.total_samples - results.completed_samples
-    failed = max(unfinished, sum(bool(sample.error) for sample in log.samples or ()))
-    return f"{failed} of {results.total_samples} samples failed" if failed > 0 else None
+    failed = sum(bool(sample.error) for sample in log.samples or ())
+    if not results.early_stopping:
+        failed = max(failed, results.total_samples - results.completed_samples)
+    if not failed:
+        return None
+    return f"{failed} of {results.total_samples} samples failed"
 
 
-def _sample_score(stored: object) -> float | None:
+def _grade(sample: _Sample, scorer: _Scorer) -> float | None:
+    score = (sample.scores or {}).get(scorer.name)
+    stored = score.value if score else None
+    if isinstance(stored, bool):
+        return float(stored)
     if isinstance(stored, str):
-        return _VALUES.get(stored, _WORDS.get(stored.lower(), score_in(stored)))
-    return float(stored) if isinstance(stored, bool) else score_in(stored)
+        if stored in _LETTER_GRADES:
+            return _LETTER_GRADES[stored]
+        if stored.lower() in _WORD_GRADES:
+            return _WORD_GRADES[stored.lower()]
+    return score_in(stored)
 
 
-def _items(log: _Log, results: _EvalResults, scorer: _Scorer) -> dict[str, float]:
+def _items(samples: Sequence[_Sample], results: _EvalResults, scorer: _Scorer) -> dict[str, float]:
     """Each sample's mean over its epochs; empty unless the log holds them all, as plain values."""
-    epochs = defaultdict(list)
-    for sample in log.samples or ():
-        value = _sample_score((sample.scores or {}).get(scorer.name, {}).get("value"))
-        if value is None:
+    if len(samples) != results.total_samples or scorer.reducer not in (None, "mean"):
+        return {}
+    grades_by_id = defaultdict(list)
+    for sample in samples:
+        grade = _grade(sample, scorer)
+        if grade is None:
             return {}
-        epochs[sample.id].append(value)
-    is_whole = len(log.samples or ()) == results.total_samples and scorer.reducer in (None, "mean")
-    return {name: mean(values) for name, values in epochs.items()} if is_whole else {}
+        grades_by_id[sample.id].append(grade)
+    return {sample_id: mean(grades) for sample_id, grades in grades_by_id.items()}
 
 
-def _measurements(log: _Log, results: _EvalResults, index: int) -> Iterator[Measurement]:
-    scorer = results.scores[index]
-    items = _items(log, results, scorer)
-    epochs = (log.eval.config.epochs if log.eval.config else None) or 1
-    n = len(items) or scorer.scored_samples or results.completed_samples // epochs or None
-    prefix = "".join(f"{part}." for part in (scorer.name, scorer.reducer) if part and len(results.scores) > 1)
-    for name, metric in scorer.metrics.items():
-        if name.endswith("stderr"):
+def _scored_samples(scorer: _Scorer, results: _EvalResults, config: _EvalConfig) -> int | None:
+    completed = results.completed_samples // (config.epochs or 1)
+    return scorer.scored_samples or completed or None
+
+
+def _prefix(scorer: _Scorer) -> str:
+    """What tells its metrics from those of other scorers."""
+    return "".join(f"{part}." for part in (scorer.name, scorer.reducer) if part)
+
+
+def _measurements(
+    scorer: _Scorer,
+    items: dict[str, float],
+    n: int | None,
+    prefix: str,
+    at: Pointer,
+) -> Iterator[Measurement]:
+    stderr = scorer.metrics.get("stderr", _StoredMetric()).value
+    for name, stored in scorer.metrics.items():
+        if metric_named(name).statistic == "stderr":
             continue
         is_mean = name in _MEANS
-        unit = FRACTION if is_mean and 0 <= (metric.value or 0) <= 1 else None
-        measurement = Measurement(prefix + name, OVERALL, None, unit, n=n)
-        if is_mean and items and not metric.params:
+        is_fraction = is_mean and 0 <= (stored.value or 0) <= 1
+        unit = FRACTION if is_fraction else None
+        if is_mean and items and not stored.params:
             measurement = summarise(prefix + name, OVERALL, items, unit)
+        else:
+            measurement = Measurement(prefix + name, OVERALL, None, unit, n=n)
         yield measurement._replace(
-            value=metric.value,
-            higher_is_better=name == "accuracy" or None,
-            stderr=scorer.metrics.get("stderr", _Metric()).value if is_mean else None,
-            pointer=("results", "scores", index, "metrics", name, "value"),
+            value=stored.value,
+            higher_is_better=True if name == "accuracy" else None,
+            stderr=stderr if is_mean else None,
+            pointer=(*at, "metrics", name, "value"),
         )
 
 
-def _check(measurements: tuple[Measurement, ...]) -> Iterator[Problem]:
-    for m in measurements:
-        if m.items and m.value is not None and not stored_as(m.value, recounted := mean(list(m.items.values()))):
-            yield contradiction(m.pointer or (), m.value, recounted, f"the mean of its {m.n} samples")
+def _check(measurements: Sequence[Measurement]) -> Iterator[Problem]:
+    for stored in measurements:
+        if not stored.items or stored.value is None:
+            continue
+        recounted = mean(list(stored.items.values()))
+        if not stored_as(stored.value, recounted):
+            because = f"the mean of its {stored.n} samples"
+            yield contradiction(stored.pointer or (), stored.value, recounted, because)

@@ -1,50 +1,47 @@
-"""TREC runs, scored against their qrels as trec_eval scores them, and trec_eval's own output."""
+"""TREC runs, scored against their qrels as trec_eval scores them."""
 
 import hashlib
-import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from cortex_reports.files.source import Source
-from cortex_reports.files.text import LINE_BREAK, Text
+from cortex_reports.files.text import Text
 from cortex_reports.model.errors import UnreadableError
 from cortex_reports.model.findings import Problem
-from cortex_reports.model.run import OVERALL, Measurement, Run, depth_of, known
-from cortex_reports.model.units import COUNT, FRACTION
-from cortex_reports.results.reading import REGENERATE, FileReading, Qrels, finite
+from cortex_reports.model.run import Measurement, Run, depth_of, known
+from cortex_reports.results.reading import FileReading, Qrels
 from cortex_reports.results.recount import recount
+from cortex_reports.results.tools.trec_lines import fields_by_line, number_in
 from cortex_reports.stats import scoring
-from cortex_reports.stats.intervals import mean
 
 _CUTOFFS = (1, 3, 5, 10, 15, 20, 30, 50, 100, 200, 500, 1000)
-# trec_eval prints four decimals, and both the mean and its parts are rounded.
-_LAST_DIGIT = 1e-4 + 1e-12
+_SUCCESS_CUTOFFS = (1, 5, 10)
+_GRADE_HEADINGS = ("score", "relevance", "rel", "label")
 
 
-def _rows(text: Text) -> Iterator[tuple[int, list[str]]]:
-    for number, line in enumerate(LINE_BREAK.split(text.content), 1):
-        if (fields := line.split()) and not fields[0].startswith("#"):
-            yield number, fields
-
-
-def _number(text: str) -> float | None:
-    try:
-        return finite(float(text))
-    except ValueError:
-        return None
+class _RunFile(NamedTuple):
+    scores: dict[str, dict[str, float]]
+    """By query and document."""
+    tags: set[str]
+    repeats: list[Problem]
 
 
 def parse_qrels(text: Text) -> Qrels:
     """TREC's four columns, or BEIR's three under a header."""
     grades: dict[str, dict[str, int]] = defaultdict(dict)
-    for line, fields in _rows(text):
-        grade = _number(fields[-1])
-        if grade is None and not grades and fields[-1].lower() in ("score", "relevance", "rel", "label"):
+    for line, fields in fields_by_line(text):
+        is_header = not grades and fields[-1].lower() in _GRADE_HEADINGS
+        if is_header:
             continue
+        grade = number_in(fields[-1])
         if grade is None or not grade.is_integer() or len(fields) not in (3, 4):
             raise UnreadableError("expected a qrels line: query, 0, document and a whole grade", line)
-        if grades[fields[0]].setdefault(fields[-2], int(grade)) != grade:
-            raise UnreadableError(f"`{fields[-2]}` has two grades for query {fields[0]}", line, hint="Keep one.")
+        query = fields[0]
+        document = fields[-2]
+        first_grade = grades[query].setdefault(document, int(grade))
+        if grade != first_grade:
+            raise UnreadableError(f"`{document}` has two grades for query {query}", line, hint="Keep one.")
     return Qrels(dict(grades))
 
 
@@ -53,95 +50,109 @@ def read_qrels(source: Source) -> FileReading:
 
 
 def read_run(source: Source, qrels: Qrels | None) -> FileReading:
-    scores: dict[str, dict[str, float]] = defaultdict(dict)
-    tags, problems = set(), []
-    for line, fields in _rows(source.text):
-        score = _number(fields[4]) if len(fields) >= 6 else None
-        if score is None:
-            raise UnreadableError("expected a TREC run line: query, Q0, document, rank, score and tag", line)
-        query, document = fields[0], fields[2]
-        if document in scores[query]:
-            message = f"query {query} lists `{document}` again; its best score counts"
-            problems.append(Problem("duplicate-items", (line,), message, "Remove the repeats."))
-        scores[query][document] = max(score, scores[query].get(document, score))
-        tags.add(fields[5])
-    judged = sorted(scores.keys() & qrels.grades.keys()) if qrels else []
-    if not (qrels and judged):
-        message = f"this run was not scored: {'its qrels judge none of its queries' if qrels else 'it has no qrels'}"
-        hint = 'Name them under `[artifacts.NAME]`: `qrels = "path"`.'
-        return FileReading(Run("trec-run", "retrieval"), (Problem("unmeasured", (), message, hint, "warning"),))
-    # trec_eval ignores the rank column.
-    ranked = [sorted(scores[q], key=lambda document: (scores[q][document], document), reverse=True) for q in judged]
-    by_query = [dict(_scores(ranking, qrels.grades[q])) for q, ranking in zip(judged, ranked, strict=True)]
-    measurements = (
-        m for name in by_query[0] for m in recount(name, judged, [None] * len(judged), [s[name] for s in by_query])
-    )
-    documents = {document for q in judged for document in (*scores[q], *qrels.grades[q])}
-    absent = len(qrels.grades) - len(judged)
-    labels = repr(sorted((query, sorted(grades.items())) for query, grades in qrels.grades.items()))
+    file = _parse_run(source.text)
+    if qrels is None:
+        return _unscored("it has no qrels")
+    judged = sorted(file.scores.keys() & qrels.grades.keys())
+    if not judged:
+        return _unscored("its qrels judge none of its queries")
+    rankings = {query: _ranked(file.scores[query]) for query in judged}
     run = Run(
         format="trec-run",
         evaluator="retrieval",
         identity=known(
-            corpus=f"qrels/{hashlib.sha256(labels.encode()).hexdigest()[:12]}",
+            corpus=f"qrels/{_fingerprint(qrels)}",
             n=len(judged),
-            profile=", ".join(sorted(tags)),
+            profile=", ".join(sorted(file.tags)),
         ),
-        measurements=tuple(measurements),
-        candidates=len(documents) if len(documents) == min(map(len, ranked)) else None,
-        depth=depth_of([len(ranking) for ranking in ranked]),
-        limitations=(f"Judged queries that the run lacks, and the means leave out: {absent}.",) * bool(absent),
+        measurements=_measurements(rankings, qrels),
+        candidates=_candidates(rankings, qrels),
+        depth=depth_of([len(ranking) for ranking in rankings.values()]),
+        limitations=_limitations(absent=len(qrels.grades) - len(judged)),
     )
-    return FileReading(run, tuple(problems[:1]))
+    return FileReading(run, tuple(file.repeats[:1]))
 
 
-def _scores(ranked: Sequence[str], grades: Mapping[str, int]) -> Iterator[tuple[str, float]]:
+def _parse_run(text: Text) -> _RunFile:
+    file = _RunFile(defaultdict(dict), set(), [])
+    for line, fields in fields_by_line(text):
+        score = number_in(fields[4]) if len(fields) >= 6 else None
+        if score is None:
+            raise UnreadableError("expected a TREC run line: query, Q0, document, rank, score and tag", line)
+        query, _, document, _, _, tag = fields[:6]
+        scores = file.scores[query]
+        if document in scores:
+            message = f"query {query} lists `{document}` again; its best score counts"
+            file.repeats.append(Problem("duplicate-items", (line,), message, "Remove the repeats."))
+            score = max(score, scores[document])
+        scores[document] = score
+        file.tags.add(tag)
+    return file
+
+
+def _unscored(reason: str) -> FileReading:
+    hint = 'Name them under `[artifacts.NAME]`: `qrels = "path"`.'
+    problem = Problem("unmeasured", (), f"this run was not scored: {reason}", hint, "warning")
+    return FileReading(Run("trec-run", "retrieval"), (problem,))
+
+
+def _ranked(scores: Mapping[str, float]) -> list[str]:
+    """trec_eval ignores the rank column, and breaks ties by name."""
+    return sorted(scores, key=lambda document: (scores[document], document), reverse=True)
+
+
+def _fingerprint(qrels: Qrels) -> str:
+    labels = [(query, sorted(grades.items())) for query, grades in qrels.grades.items()]
+    digest = hashlib.sha256(repr(sorted(labels)).encode())
+    return digest.hexdigest()[:12]
+
+
+def _candidates(rankings: Mapping[str, Sequence[str]], qrels: Qrels) -> int | None:
+    """Known only where every query ranks every document."""
+    documents: set[str] = set()
+    for query, ranking in rankings.items():
+        documents.update(ranking, qrels.grades[query])
+    shortest = min(map(len, rankings.values()))
+    return shortest if shortest == len(documents) else None
+
+
+def _limitations(absent: int) -> tuple[str, ...]:
+    if not absent:
+        return ()
+    return (f"Judged queries that the run lacks, and the means leave out: {absent}.",)
+
+
+def _measurements(rankings: Mapping[str, Sequence[str]], qrels: Qrels) -> tuple[Measurement, ...]:
+    columns = defaultdict(list)
+    for query, ranking in rankings.items():
+        for metric, score in _scores(ranking, qrels.grades[query]).items():
+            columns[metric].append(score)
+    queries = list(rankings)
+    no_slices = [None for _ in queries]
+    measurements: list[Measurement] = []
+    for metric, scores in columns.items():
+        measurements += recount(metric, queries, no_slices, scores)
+    return tuple(measurements)
+
+
+def _scores(ranked: Sequence[str], grades: Mapping[str, int]) -> dict[str, float]:
     """As in trec_eval, a document's gain is its grade."""
     gains = {document: grade for document, grade in grades.items() if grade > 0}
-    ranks = [rank for rank, document in enumerate(ranked, 1) if document in gains]
-    yield "map", sum(found / rank for found, rank in enumerate(ranks, 1)) / (len(gains) or 1)
-    yield "mrr", scoring.reciprocal_rank(ranked, gains)
-    yield "mrr@10", scoring.reciprocal_rank(ranked[:10], gains)
-    yield "ndcg", scoring.ndcg(ranked, gains, max(len(ranked), len(gains)))
-    yield "Rprec", scoring.precision(ranked, gains, len(gains))
-    yield from ((f"ndcg@{k}", scoring.ndcg(ranked, gains, k)) for k in _CUTOFFS)
-    yield from ((f"recall@{k}", scoring.recall(ranked, gains, k)) for k in _CUTOFFS)
-    yield from ((f"precision@{k}", scoring.precision(ranked, gains, k)) for k in _CUTOFFS)
-    yield from ((f"success@{k}", float(bool(ranks) and ranks[0] <= k)) for k in (1, 5, 10))
-
-
-def read_output(source: Source) -> FileReading:
-    values: dict[str, dict[str, str]] = defaultdict(dict)
-    overall_lines = {}
-    for line, fields in _rows(source.text):
-        if len(fields) != 3:
-            raise UnreadableError("expected a line of trec_eval's output: measure, query and value", line)
-        values[fields[0]][fields[1]] = fields[2]
-        if fields[1] == "all":
-            overall_lines[fields[0]] = line
-    tag, size = values.pop("runid", {}).get("all"), _number(values.get("num_q", {}).get("all", ""))
-    n, measurements = int(size) if size and size > 0 else None, []
-    for metric, by_query in values.items():
-        if "all" in by_query:
-            value, is_count = _number(by_query.pop("all")), metric.startswith("num_")
-            is_mean = not re.match(r"num_|gm_", metric)
-            items = {
-                query: score for query, text in by_query.items() if is_mean and (score := _number(text)) is not None
-            }
-            unit = COUNT if is_count else FRACTION if 0 <= (value or 0) <= 1 else None
-            measurements.append(
-                Measurement(metric, OVERALL, value, unit, None if is_count else True, n, items=items or None)
-            )
-    problems = tuple(problem for m in measurements for problem in _check_mean(m, overall_lines[m.metric]))
-    return FileReading(Run("trec-eval", "retrieval", known(n=n, profile=tag), tuple(measurements)), problems)
-
-
-def _check_mean(stored: Measurement, line: int) -> Iterator[Problem]:
-    if not stored.items or stored.value is None or stored.n not in (None, len(stored.items)):
-        return
-    recounted = mean(list(stored.items.values()))
-    # With no `num_q`, the mean may count unlisted queries as zero, as `-c` does.
-    lowest, highest = sorted((recounted, recounted if stored.n else 0.0))
-    if not lowest - _LAST_DIGIT <= stored.value <= highest + _LAST_DIGIT:
-        message = f"{stored.metric} is {stored.value:.4f}; expected {recounted:.4f} (the mean of its queries)"
-        yield Problem("arithmetic", (line,), message, REGENERATE)
+    hit_ranks = [rank for rank, document in enumerate(ranked, 1) if document in gains]
+    precisions = [found / rank for found, rank in enumerate(hit_ranks, 1)]
+    scores = {
+        "map": sum(precisions) / (len(gains) or 1),
+        "mrr": scoring.reciprocal_rank(ranked, gains),
+        "mrr@10": scoring.reciprocal_rank(ranked[:10], gains),
+        "ndcg": scoring.ndcg(ranked, gains, max(len(ranked), len(gains))),
+        "Rprec": scoring.precision(ranked, gains, len(gains)),
+    }
+    for k in _CUTOFFS:
+        scores[f"ndcg@{k}"] = scoring.ndcg(ranked, gains, k)
+    for k in _CUTOFFS:
+        scores[f"recall@{k}"] = scoring.recall(ranked, gains, k)
+    for k in _CUTOFFS:
+        scores[f"precision@{k}"] = scoring.precision(ranked, gains, k)
+    for k in _SUCCESS_CUTOFFS:
+        scores[f"success@{k}"] = float(any(rank <= k for rank in hit_ranks))
+    return scores
