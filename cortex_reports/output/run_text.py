@@ -45,46 +45,46 @@ def _fact(name: str, value: str) -> str:
 
 
 def print_measurements(terminal: Terminal, run: Run) -> None:
-    """All of them, with a table for each system."""
+    """All of them, under a heading for each system."""
     by_system: dict[str | None, list[Measurement]] = {}
     for measurement in run.measurements:
         by_system.setdefault(measurement.system, []).append(measurement)
+    has_sizes = any(measurement.n or measurement.stderr for measurement in run.measurements)
+    headers = ["Reference", "Value"]
+    if has_sizes or not run.is_plain:
+        headers += ["n", "95% interval"]
 
-    for index, (system, of_system) in enumerate(by_system.items()):
-        if index:
-            terminal.say("")
-        _print_table_of(terminal, run, of_system, system or "Reference")
+    rows: list[Sequence[str]] = []
+    indent = "  " if run.systems else ""
+    for system, measurements in by_system.items():
+        if run.systems:
+            rows.append([system or "All systems"])
+        for measurement in measurements:
+            reference = indent + short_reference(run, measurement)
+            cells = [reference, *_figures_of(run, measurement)]
+            rows.append(cells[: len(headers)])
+    print_table(terminal, headers, rows, numeric=range(1, 4))
     if any(measurement.inferred for measurement in run.measurements):
         terminal.say_lines(["", _INFERRED_COUNTS])
 
 
-def _print_table_of(terminal: Terminal, run: Run, measurements: Sequence[Measurement], title: str) -> None:
+def _figures_of(run: Run, measurement: Measurement) -> list[str]:
+    """Its value, counts and interval."""
     fmt = Figures()
-    headers = [title, "Value"]
-    has_sizes = not run.is_plain or any(measurement.n or measurement.stderr for measurement in measurements)
-    if has_sizes:
-        headers += ["n", "95% interval"]
-
-    rows = []
-    for measurement in measurements:
-        row = [short_reference(run, measurement)]
-        if measurement.value is None:
-            row.append(views.why_blank(run, measurement))
-        else:
-            row.append(fmt.value(measurement))
-        if has_sizes:
-            row.append(fmt.counts(measurement))
-            row.append(fmt.interval(interval_of(measurement), measurement))
-        rows.append(row)
-    print_table(terminal, headers, rows, numeric=range(1, 4))
+    value = fmt.value(measurement)
+    if measurement.value is None:
+        value = views.why_blank(run, measurement)
+    interval = fmt.interval(interval_of(measurement), measurement)
+    return [value, fmt.counts(measurement), interval]
 
 
 def print_inferences(terminal: Terminal, run: Run) -> None:
-    lines = [""]
+    lines = []
     if run.inferences:
-        lines.append("Inferred, since the file is of no tool's format:")
+        lines += ["", "Inferred, since the file is of no tool's format:"]
         lines += [f"  - {inference}" for inference in run.inferences]
     lines += [
+        "",
         "To correct this, configure the role of a key (system, slice, metric, total, id or ignore):",
         "  [artifacts.NAME]",
         f"  path = {json.dumps(run.path, ensure_ascii=False)}",

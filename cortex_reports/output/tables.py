@@ -1,6 +1,7 @@
 """Aligned tables for a terminal. No cell is wrapped or cut, since people copy references from them."""
 
 from collections.abc import Container, Iterable, Sequence
+from itertools import zip_longest
 
 from cortex_reports.model.text import one_line
 from cortex_reports.output.terminal import Terminal, display_width, painted
@@ -14,9 +15,10 @@ def print_table(
     rows: Iterable[Sequence[object]],
     numeric: Container[int] = (),
 ) -> None:
-    """`numeric` holds the columns to align on the right, counted from 0."""
+    """`numeric` holds the columns to align on the right, counted from 0. A row may be shorter than the header."""
     table = [_cells(row) for row in (headers, *rows)]
-    widths = [max(map(display_width, column)) for column in zip(*table, strict=True)]
+    columns = zip_longest(*table, fillvalue="")
+    widths = [max(map(display_width, column)) for column in columns]
     header, *body = [_line(cells, widths, numeric) for cells in table]
     if terminal.has_colour:
         header = painted(header, "bold")
