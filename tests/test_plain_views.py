@@ -124,6 +124,13 @@ def test_blocks_set_systems_against_each_other(ws):
     assert "| speed: p95_ms, by system | 18.4 ms to 33.9 ms |" in block(ws, "overview of=speed")
 
 
+def test_the_ledger_gives_each_system_its_own_figure_and_stake(ws):
+    ws.configure('product = "Heron"\n')
+    shown = block(ws, "ledger of=speed metric=p95_ms")
+    entries = re.findall(r"\*\*(\w+), .*: (\S+) ms\*\*(?s:.*?)who makes (the system|a rival)", shown)
+    assert entries == [("heron", "18.4", "the system"), ("stork", "33.9", "a rival"), ("crane", "25", "a rival")]
+
+
 def test_a_block_names_the_system_that_is_not_there(ws):
     (finding,) = ws.findings(BLOCK.format("results of=speed system=storc"), "error")
     assert (finding["rule"], finding["hint"]) == ("unknown-reference", "Did you mean `stork`?")

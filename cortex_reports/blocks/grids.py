@@ -16,7 +16,9 @@ class GridRow(NamedTuple):
     cells: list[Measurement | None]
     """One for each column. None where the file has no such value."""
     n: int | None
-    """The sample size, where all of the row share one."""
+    """The sample size, where all of the row that have one share it."""
+    inferred: bool
+    """Whether any of its counts were worked out from rounded scores."""
 
 
 class Grid(NamedTuple):
@@ -106,12 +108,13 @@ def _grid(title: str, measurements: Sequence[Measurement], down: _Axis, across: 
     for label, of_row in down.split(measurements).items():
         by_column = {across.label_of(measurement): measurement for measurement in of_row}
         cells = [by_column.get(column) for column in columns]
-        rows.append(GridRow(label, cells, _shared_size(of_row)))
+        inferred = any(measurement.inferred for measurement in of_row)
+        rows.append(GridRow(label, cells, _shared_size(of_row), inferred))
     return Grid(title, down.name, columns, rows)
 
 
 def _shared_size(measurements: Sequence[Measurement]) -> int | None:
-    sizes = {measurement.n for measurement in measurements}
+    sizes = {measurement.n for measurement in measurements if measurement.n}
     if len(sizes) == 1:
         return sizes.pop()
     return None

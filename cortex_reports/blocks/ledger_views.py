@@ -1,9 +1,27 @@
 """The ledger's answers about a published figure, put in words."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from cortex_reports.blocks.figures import Figures
 from cortex_reports.evidence.ledger import Entry
 from cortex_reports.model.run import Run, name_key
 from cortex_reports.model.text import Phrase
+
+
+def one_system_each(runs: Sequence[Run]) -> list[Run]:
+    """The ledger's questions are about one system, so a file of several is taken system by system."""
+    separate = []
+    for run in runs:
+        if not run.systems:
+            separate.append(run)
+        for system in run.systems:
+            part = run.of_system(system)
+            # The file's stake is in its own system. Whoever makes that one is a rival of the others.
+            if run.stake == "vendor" and name_key(system) != name_key(run.system):
+                part = replace(part, stake="rival")
+            separate.append(part)
+    return separate
 
 
 def describe_gain(entry: Entry, fmt: Figures) -> Phrase:
