@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from cortex_reports.files.source import parse_source, walk
 from cortex_reports.files.text import Text
-from cortex_reports.language.numbers import find_numbers
+from cortex_reports.language.lexicon import load_lexicon
+from cortex_reports.language.prose import ProseReader
 
 
 def joined(pieces):
@@ -45,7 +46,7 @@ def test_data_files_are_read_or_refused(content, suffix):
 def test_a_written_number_reads_back(whole, places, grouped, language):
     text = f"{Decimal(whole).scaleb(-places):{',' * grouped}.{places}f}"
     text = text.translate(str.maketrans(",.", ".,")) if language == "es" else text
-    (number,) = find_numbers(f"is {text}.", language)
+    (number,) = ProseReader(load_lexicon()).read(f"is {text}.", language).numbers
     assert number.readings[0][:2] == (Fraction(whole, 10**places), places)
 
 

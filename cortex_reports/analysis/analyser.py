@@ -1,15 +1,17 @@
 """A doc with its claims evaluated and its blocks generated: what `check`, `render` and the site all start from."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from cortex_reports.blocks.generate import BlockRenderer, Generated
 from cortex_reports.claims.claims import Claim, ClaimReader
+from cortex_reports.claims.doc_prose import DocProse
 from cortex_reports.docs.markup import parse_doc
 from cortex_reports.docs.model import Doc, Edit, Passage
 from cortex_reports.files.text import Text, read_text
-from cortex_reports.language.detector import Detector
 from cortex_reports.language.lexicon import load_lexicon
+from cortex_reports.language.prose import ProseReader
+from cortex_reports.language.wording.assertions import AssertionFinder
 from cortex_reports.model import limits
 from cortex_reports.model.errors import UnreadableError
 from cortex_reports.model.findings import Finding
@@ -19,6 +21,7 @@ from cortex_reports.project.project import Project
 @dataclass
 class Analysis:
     document: Doc
+    prose: DocProse
     claims: list[Claim] = field(default_factory=list)
     blocks: list[Generated] = field(default_factory=list)
     unreadable: Finding | None = None
@@ -32,8 +35,12 @@ class Analysis:
 
     @property
     def cited_paths(self) -> set[str]:
-        by_claims = {path for claim in self.claims for path in claim.outcome.paths}
-        return by_claims.union(*(generated.paths for generated in self.blocks))
+        paths: set[str] = set()
+        for claim in self.claims:
+            paths |= claim.outcome.paths
+        for generated in self.blocks:
+            paths |= generated.paths
+        return paths
 
     @cached_property
     def stale_blocks(self) -> list[tuple[Generated, Edit]]:
@@ -49,11 +56,16 @@ class Analyser:
         self.renderer = BlockRenderer(project)
 
     @cached_property
-    def detector(self) -> Detector:
+    def prose_reader(self) -> ProseReader:
         project = self.project
         lexicon = load_lexicon([project.root / name for name in project.config.lexicons])
+        # A system that is only guessed from a key, such as `baseline`, is no name that prose can be read by.
         systems = sorted({run.system for run in project.runs if run.system})
-        return Detector(lexicon, project.config.product or "Cortex", systems)
+        return ProseReader(lexicon, project.config.product, systems)
+
+    @cached_property
+    def assertion_finder(self) -> AssertionFinder:
+        return AssertionFinder(self.prose_reader.product)
 
     def read(self, path: str) -> Analysis:
         try:
@@ -62,9 +74,10 @@ class Analyser:
             return self.analyse(path, read_text(self.project.root / path, limits.DOC_BYTES))
         except UnreadableError as error:
             finding = Finding("unreadable", "error", path, error.line, error.column, error.message, error.hint)
-            return Analysis(parse_doc(path, Text(""), "en"), unreadable=finding)
+            return replace(self.analyse(path, Text("")), unreadable=finding)
 
     def analyse(self, path: str, text: Text) -> Analysis:
         document = parse_doc(path, text, self.project.language_of(path))
         blocks = [self.renderer.generate(document, block) for block in document.blocks]
-        return Analysis(document, list(self.reader.claims(document)), blocks)
+        prose = DocProse(self.prose_reader, document.language)
+        return Analysis(document, prose, list(self.reader.claims(document, prose)), blocks)

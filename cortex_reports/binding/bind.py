@@ -43,7 +43,7 @@ def bind_project(project: Project, write: bool) -> BindResult:
             raise UsageError(f"{fault.path}:{fault.line}:{fault.column}: {fault.message}")
         document = analysis.document
         verdicts = _decide(
-            analyser, analysis, SourceIndex(sources, analyser.detector, _product_names(analyser, document))
+            analyser, analysis, SourceIndex(sources, analyser.prose_reader, _product_names(analyser, document))
         )
         edits = {
             mention: _edit(document, mention, v.expressions[0])
@@ -70,8 +70,8 @@ def _product_names(analyser: Analyser, document: Doc) -> str:
     titles = [section.heading for section in document.sections if section.is_title and section.level]
     is_readme = document.path.lower().startswith("readme")
     name = re.split(r"[:—–(|]| - ", titles[0])[0] if titles and is_readme else ""
-    is_name = len(name.split()) <= 2 and not analyser.detector.mentions("results_heading", name)
-    return f"{analyser.detector.product} {name if is_name else ''}"
+    is_name = len(name.split()) <= 2 and not analyser.prose_reader.read(name).mentions("results_heading")
+    return f"{analyser.prose_reader.product} {name if is_name else ''}"
 
 
 def _decide(analyser: Analyser, analysis: Analysis, index: SourceIndex) -> dict[Mention, Verdict]:

@@ -15,9 +15,9 @@ from cortex_reports.binding.subjects import label_is_about, sentence_is_about
 from cortex_reports.binding.verdicts import Trial, Verdict, attempt
 from cortex_reports.binding.words import AFTER, BEFORE, METRICS, OURS, spoken
 from cortex_reports.claims.claims import ClaimReader
-from cortex_reports.claims.directions import speed_claimed
 from cortex_reports.docs.model import Passage
-from cortex_reports.language.numbers import POINTS, TIMES
+from cortex_reports.language.comparisons import race_after
+from cortex_reports.language.unit_words import POINTS, TIMES
 from cortex_reports.model.units import PERCENT
 from cortex_reports.project.selectors import short_reference
 
@@ -119,8 +119,8 @@ class Derived:
 
     def _race(self, mention: Mention) -> str | None:
         """The ratio that "a is 3× faster than b" states, of two commands in one file."""
-        text, number = mention.passage.text, mention.number
-        said = speed_claimed(text, number) if number.unit == TIMES and not mention.passage.cell else None
+        number = mention.number
+        said = race_after(mention.prose, number) if number.unit == TIMES and not mention.passage.cell else None
         if said is None:
             return None
         subject, other = (self._index.command_named(name) for name in (mention.clauses[-1], said.other))

@@ -9,14 +9,16 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from cortex_reports.analysis.analyser import Analyser, Analysis
+from cortex_reports.analysis.result_numbers import is_result_like, unbound_results
 from cortex_reports.binding.words import BENCHMARKS, CHANGE, spoken
-from cortex_reports.checking.unbound import is_result_like, unbound_results
 from cortex_reports.claims.claims import Claim
-from cortex_reports.claims.context import Context, context_of
 from cortex_reports.docs.model import Doc, Passage, Section, Table
-from cortex_reports.language.numbers import POINTS, TIMES, WrittenNumber, find_numbers
-from cortex_reports.model.text import SENTENCE_END
+from cortex_reports.language.number_context import NumberContext
+from cortex_reports.language.numbers import WrittenNumber
+from cortex_reports.language.prose import Prose
+from cortex_reports.language.unit_words import POINTS, TIMES
 
+SENTENCE_END = re.compile(r"[.!?](?=\s|$)(?<!\bvs\.)|\x1e")
 _REACH = 400
 _LONGEST_GROUP = 20
 _NEARBY = 12
@@ -43,7 +45,8 @@ class Heading(NamedTuple):
 class Mention:
     passage: Passage
     number: WrittenNumber
-    context: Context
+    prose: Prose
+    context: NumberContext
     layers: list[Layer]
     """Nearest first."""
     headings: list[Heading]
@@ -92,23 +95,24 @@ class Mention:
 
 
 def find_mentions(analyser: Analyser, analysis: Analysis) -> Iterator[Mention]:
-    reported = {(passage, number.digits) for passage, number in unbound_results(analyser, analysis)}
+    reported = {(passage, number.digits) for passage, number in unbound_results(analysis)}
     captions = _captions(analysis.document)
     headings = _headings(analysis.document)
     for passage in analysis.document.passages:
-        numbers = find_numbers(passage.text, analysis.document.language)
+        numbers = analysis.prose.of(passage).numbers
         marked = {number.digits: claim for claim in analysis.claims_in.get(passage, ()) for number in claim.numbers}
-        results = {n for n in numbers if n.digits in marked or is_result_like(passage, n, analyser.detector)}
+        results = {n for n in numbers if n.digits in marked or is_result_like(analysis.prose, passage, n)}
         counts = {n for n in numbers if n not in results and _is_count(passage, n)}
         text = _blanked(passage.text, results | counts)
         sentence_ends = [end.start() for end in SENTENCE_END.finditer(text)]
-        for number, following in zip(numbers, [*numbers[1:], None], strict=False):
+        for number in numbers:
             is_alt_text = any(start <= number.start < end for start, end in passage.images)
             if (number in results or number in counts) and not is_alt_text:
                 yield Mention(
                     passage,
                     number,
-                    context_of(passage, number, following),
+                    analysis.prose.of(passage),
+                    analysis.prose.context(passage, number),
                     layers=[*_near(passage, text, number), *_above(passage, captions)],
                     headings=[headings[section] for section in _headed_sections(passage) if not section.is_title],
                     sentence=bisect_left(sentence_ends, number.start),

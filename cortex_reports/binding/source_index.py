@@ -10,7 +10,7 @@ from cortex_reports.binding.mentions import Mention
 from cortex_reports.binding.sources import Source
 from cortex_reports.binding.words import AFTER, BEFORE, OURS, WHOLE, cutoffs, spoken, words
 from cortex_reports.claims.claims import Claim
-from cortex_reports.language.detector import Detector
+from cortex_reports.language.prose import ProseReader
 
 _NAMES_NO_RESULT = frozenset({OURS, WHOLE, AFTER})
 
@@ -24,8 +24,8 @@ class Pointed(NamedTuple):
 
 
 class SourceIndex:
-    def __init__(self, sources: Sequence[Source], detector: Detector, product: str) -> None:
-        self._detector = detector
+    def __init__(self, sources: Sequence[Source], reader: ProseReader, product: str) -> None:
+        self._reader = reader
         # A product may be called Recall.
         self.product = spoken(product) - vocabulary.METRICS - vocabulary.BENCHMARKS
         self._rivals: dict[str, frozenset[str]] = {}
@@ -58,7 +58,9 @@ class SourceIndex:
     def rival_in(self, text: str) -> frozenset[str]:
         """The words of the first other system that the text names."""
         if text not in self._rivals:
-            self._rivals[text] = spoken(self._detector.system_in(re.sub(r"[\0_-]", " ", text)) or "") - self.product
+            self._rivals[text] = (
+                spoken(self._reader.read(re.sub(r"[\0_-]", " ", text)).first_system or "") - self.product
+            )
         return self._rivals[text]
 
     def _cited_by(self, claim: Claim) -> list[Source]:

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from cortex_reports.model.text import fold
+from cortex_reports.language.folding import fold
 
 BEFORE, AFTER, OURS, WHOLE, CHANGE = "before", "after", "ours", "overall", "change"
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from cortex_reports.analysis.analyser import Analyser, Analysis
-from cortex_reports.checking import categories, markers, rankings, unbound, wording
+from cortex_reports.checking import categories, markers, notices, rankings, unbound, wording
 from cortex_reports.model.findings import Finding
 from cortex_reports.project.project import Project
 
@@ -17,7 +17,7 @@ DOC_RULES: tuple[Callable[[Analyser, Analysis], Iterable[Finding]], ...] = (
     rankings.mixed_rankings,
     unbound.unbound_numbers,
     wording.wording,
-    wording.missing_notices,
+    notices.missing_notices,
 )
 
 

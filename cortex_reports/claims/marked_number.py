@@ -3,98 +3,127 @@
 import math
 import re
 from fractions import Fraction
-from itertools import pairwise
 
 from cortex_reports.claims.values import Value
-from cortex_reports.docs.model import Marker, Passage, Span
-from cortex_reports.language.numbers import WrittenNumber, find_numbers, number_in
+from cortex_reports.docs.model import Badge, Marker, Passage, Span
+from cortex_reports.language.numbers import WrittenNumber
+from cortex_reports.language.prose import Prose
 from cortex_reports.model import units
 from cortex_reports.model.decimals import times_apart
-from cortex_reports.model.text import plain
 
-_OUT_OF = re.compile(r" (?:out of|of|de|sobre)(?: the| las| los)? ")
-_SPREAD = re.compile(r"(?i)std|err|dev|spread|margin|interval|(?<![a-z])(?:ci|s[de]m?)(?![a-z])")
+_NAMES_A_SPREAD = re.compile(r"(?i)std|err|dev|spread|margin|interval|(?<![a-z])(?:ci|s[de]m?)(?![a-z])")
 _NEAR = Fraction(3, 2)
-_LOOSE_FORMS = ((re.compile(r"(?<![\w.,])[\d.,]+-[a-z -]+\Z"), "-", " "), (re.compile(r"\bx[\d.,]+\Z"), "x", "×"))
+_LONGEST_NUMBER = 40
+# Only a marker makes these results. Unmarked, they are as likely "a 5-point scale" and "x86.64".
+_HYPHENATED = re.compile(r"(?<![\w.,])[\d.,]+-[a-z -]+\Z")  # 30-point
+_TIMES_FIRST = re.compile(r"\bx[\d.,]+\Z")  # x2,5
 
 
-class NumberIndex:
+class MarkedNumbers:
     """The numbers of one passage, by where they end."""
 
-    def __init__(self, passage: Passage, language: str) -> None:
-        self._passage, self._language = passage, language
-        self._numbers = find_numbers(passage.text, language)
-        self._by_end = {end: number for number in self._numbers for end in (number.digits[1], number.end)}
-        neighbours = list(pairwise(self._numbers))
-        self._next = {first.digits: second for first, second in neighbours}
-        self._previous = {second.digits: first for first, second in neighbours}
-        self._marked = {marker.at for marker in passage.markers}
-
-    def following(self, number: WrittenNumber) -> WrittenNumber | None:
-        return self._next.get(number.digits)
+    def __init__(self, passage: Passage, prose: Prose) -> None:
+        self._passage = passage
+        self._prose = prose
+        self._marked_places = {marker.at for marker in passage.markers}
+        self._by_end: dict[int, WrittenNumber] = {}
+        for number in prose.numbers:
+            self._by_end[number.digits[1]] = number
+            self._by_end[number.end] = number
 
     def marked_by(self, marker: Marker, value: Value | None) -> list[WrittenNumber]:
+        """The marked number; for a badge, then its twin in the alt text."""
         for badge in self._passage.badges:
             if badge.message.end == marker.at:
-                shown = self._within(badge.message)[:1]
-                twins = [n for n in self._within(badge.alt) if shown and (n.unit or n.readings[0].places)]
-                return shown + [twin for twin in twins if twin.unit == shown[0].unit][-1:]
-        number = self._by_end.get(marker.at) or self._with_unit_cut_short(marker.at) or self._loosely_written(marker.at)
-        if number and number.total and number.digits[1] in self._marked:
-            # `56<!-- … -->/100<!-- … -->`: each half has its own marker.
-            part = (number.start, marker.at) if marker.at == number.digits[1] else number.total
-            number = number_in(self._passage.text, *part, self._language)
+                return self._in_badge(badge)
+        number = self._ending_at(marker.at)
         if number and value:
             number = self._with_previous(number, value, marker.body) or number
         return [number] if number else []
 
-    def _with_previous(self, number: WrittenNumber, value: Value, expression: str) -> WrittenNumber | None:
-        """In "56 out of 100", "1 986" and "0.56 ± 0.10", the last number may be only part of what is marked."""
-        previous, text = self._previous.get(number.digits), self._passage.text
-        if previous is None or {previous.digits[1], previous.end} & self._marked:
-            return None
-        gap = text[previous.end : number.start]
-        if number.text.startswith("±") and not gap.strip():
-            centre, spread = (_distance(written, value) for written in (previous, number))
-            return previous if centre < spread and not _SPREAD.search(expression) else None
-        if not previous.text.replace(",", "").replace(".", "").isdigit():
-            return None
-        is_share = value.kind == "level" and value.measurement and value.measurement.correct is not None
-        if (
-            _OUT_OF.fullmatch(plain(gap))
-            and is_share
-            and not (number.unit or previous.readings[0].places or number.readings[0].places)
-        ):
-            return previous._replace(text=text[previous.start : number.end], end=number.end, total=number.digits)
-        if gap == " " and abs(value.number) >= 1000 and (not number.unit or number.unit == value.unit):
-            joined = self._respelled(previous.start, number.end, " ", "\u00a0")
-            if joined and _distance(joined, value) < min(_NEAR, _distance(number, value)):
-                return joined._replace(readings=tuple(r._replace(group=" ") for r in joined.readings))
+    def _in_badge(self, badge: Badge) -> list[WrittenNumber]:
+        shown = self._within(badge.message)
+        if not shown:
+            return []
+        results = [number for number in self._within(badge.alt) if number.unit or number.is_decimal]
+        twins = [number for number in results if number.unit == shown[0].unit]
+        return [shown[0], *twins[-1:]]
+
+    def _within(self, span: Span) -> list[WrittenNumber]:
+        return [number for number in self._prose.numbers if span.holds(number.digits[0])]
+
+    def _ending_at(self, end: int) -> WrittenNumber | None:
+        number = self._by_end.get(end) or self._with_unit_cut_short(end) or self._loosely_written(end)
+        if not (number and number.total and number.digits[1] in self._marked_places):
+            return number
+        # Each half of 56/100 has a marker of its own.
+        half = (number.start, end) if end == number.digits[1] else number.total
+        return self._prose.number_reader.filling(self._prose.text, *half)
+
+    def _with_unit_cut_short(self, end: int) -> WrittenNumber | None:
+        """In "26K tokens", a marker may stand after the K."""
+        for number in self._prose.numbers:
+            last_digit = (number.total or number.digits)[1]
+            if last_digit <= end < number.end:
+                is_whole = self._prose.number_reader.filling(self._prose.text, number.start, end)
+                return number if is_whole else None
         return None
 
     def _loosely_written(self, end: int) -> WrittenNumber | None:
-        """As in "a 30-point gain" and "x2,5". Unmarked, "a 5-point scale" and "x86.64" are no results."""
-        for pattern, old, new in _LOOSE_FORMS:
-            if found := pattern.search(self._passage.text, max(0, end - 40), end):
+        for pattern, old, new in ((_HYPHENATED, "-", " "), (_TIMES_FIRST, "x", "×")):
+            if found := pattern.search(self._prose.text, max(0, end - _LONGEST_NUMBER), end):
                 return self._respelled(found.start(), end, old, new)
         return None
 
     def _respelled(self, start: int, end: int, old: str, new: str) -> WrittenNumber | None:
-        text = self._passage.text
-        number = number_in(text[:start] + text[start:end].replace(old, new, 1), start, end, self._language)
+        text = self._prose.text
+        respelled = text[:start] + text[start:end].replace(old, new, 1)
+        number = self._prose.number_reader.filling(respelled, start, end)
         return number._replace(text=text[start:end]) if number else None
 
-    def _with_unit_cut_short(self, end: int) -> WrittenNumber | None:
-        """In `26K<!-- … --> tokens` the marker stands inside what would otherwise be one number."""
-        around = next((n for n in self._numbers if (n.total or n.digits)[1] <= end < n.end), None)
-        return around if around and number_in(self._passage.text, around.start, end, self._language) else None
+    def _with_previous(self, number: WrittenNumber, value: Value, expression: str) -> WrittenNumber | None:
+        """In "0.56 ± 0.10", "56 out of 100" and "1 986", the last number may be only part of what is marked."""
+        previous = self._prose.number_before(number)
+        if previous is None or {previous.digits[1], previous.end} & self._marked_places:
+            return None
+        gap = self._prose.text[previous.end : number.start]
+        if number.is_spread and not gap.strip():
+            is_nearer = _distance(previous, value) < _distance(number, value)
+            return previous if is_nearer and not _NAMES_A_SPREAD.search(expression) else None
+        is_bare = previous.digits == (previous.start, previous.end)
+        if not is_bare:
+            return None
+        if gap == " ":
+            return self._as_thousands(previous, number, value)
+        return self._as_count(previous, number, value)
 
-    def _within(self, span: Span) -> list[WrittenNumber]:
-        return [number for number in self._numbers if span.start <= number.digits[0] < span.end]
+    def _as_count(self, count: WrittenNumber, total: WrittenNumber, value: Value) -> WrittenNumber | None:
+        is_share = value.kind == "level" and value.measurement and value.measurement.correct is not None
+        are_whole = not (total.unit or count.is_decimal or total.is_decimal)
+        between = self._prose.words_between(count, total)
+        if not (is_share and are_whole and between and self._prose.lexicon.pattern("out_of").fills(between)):
+            return None
+        return count._replace(text=self._prose.text[count.start : total.end], end=total.end, total=total.digits)
+
+    def _as_thousands(self, first: WrittenNumber, last: WrittenNumber, value: Value) -> WrittenNumber | None:
+        if abs(value.number) < 1000 or last.unit not in (None, value.unit):
+            return None
+        joined = self._respelled(first.start, last.end, " ", "\u00a0")
+        if joined is None or _distance(joined, value) >= min(_NEAR, _distance(last, value)):
+            return None
+        readings = tuple(reading._replace(group=" ") for reading in joined.readings)
+        return joined._replace(readings=readings)
 
 
 def _distance(number: WrittenNumber, value: Value) -> Fraction | float:
     """As a factor, whether or not the number is a percentage or in thousandths."""
-    written, true = number.readings[0].magnitude, abs(value.number)
-    scales = (1, 1000) if units.dimension(value.unit) == "time" else (1, 100) if true <= 1 else (1,)
-    return min(times_apart(written, true * scale) for scale in scales) if written and true else math.inf
+    written = number.readings[0].magnitude
+    true = abs(value.number)
+    if not written or not true:
+        return math.inf
+    scales = [1]
+    if units.dimension(value.unit) == "time":
+        scales.append(1000)
+    elif true <= 1:
+        scales.append(100)
+    return min(times_apart(written, true * scale) for scale in scales)

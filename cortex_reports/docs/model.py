@@ -126,7 +126,7 @@ class Passage:
     cell: Cell | None = None
     markers: tuple[Marker, ...] = ()
     code: tuple[Span, ...] = ()
-    """Code spans and struck-out text: shown, but not asserted."""
+    """Code spans."""
     struck: tuple[Span, ...] = ()
     """Struck-out text."""
     badges: tuple[Badge, ...] = ()
@@ -168,7 +168,8 @@ class Passage:
         return max(0, bisect_right(self.starts, index) - 1)
 
     def is_code(self, index: int) -> bool:
-        return any(span.holds(index) for span in self.code)
+        """Whether this character of the text is code, or is struck out."""
+        return any(span.holds(index) for span in (*self.code, *self.struck))
 
     def badge_at(self, index: int) -> Badge | None:
         """The badge whose message holds this character of the text."""
@@ -176,16 +177,6 @@ class Passage:
             if badge.message.holds(index):
                 return badge
         return None
-
-    @property
-    def prose(self) -> str:
-        """The text with its code blanked out."""
-        if not self.code:
-            return self.text
-        characters = list(self.text)
-        for start, end in self.code:
-            characters[start:end] = "`" * (end - start)
-        return "".join(characters)
 
 
 class Block(NamedTuple):

@@ -1,1 +1,1 @@
-"""Finds the strong words that a sentence asserts. Knows nothing of evidence."""
+"""Reads prose: sentences, clauses, numbers, and what the words say of them. Every word is in a lexicon."""

@@ -1,108 +1,126 @@
-"""Loads the lexicons: one file per language, and any that the user adds."""
+"""The lexicons: one file for each language, and any that the user adds. All apply to every doc."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any
 
-from cortex_reports.files.source import parse_source
-from cortex_reports.files.text import read_text
-from cortex_reports.language.phrases import PhraseSet, Words
-from cortex_reports.model.errors import UnreadableError, UsageError, did_you_mean
-from cortex_reports.model.text import fold
+from cortex_reports.language.folding import fold
+from cortex_reports.language.lexicon_file import LexiconFile, read_lexicon
+from cortex_reports.language.phrases import Compiler, Pattern, PhraseIndex
+from cortex_reports.language.word_sets import WordSet, expand_braces
+from cortex_reports.model.errors import UsageError
 
-RULE_OF_MEANING = {
-    "release": "release-wording",
-    "production": "release-wording",
-    "guarantee": "release-wording",
-    "reproduced": "reproduction-wording",
-    "firsthand": "reproduction-wording",
-    "independent": "reproduction-wording",
-    "retrieval": "retrieval-wording",
-    "beats": "superiority-wording",
-    "best": "superiority-wording",
-    "significant": "significance-wording",
-    "cause": "significance-wording",
-}
-ECHO = "echo"
-"""Takes over a phrase that came earlier in the sentence: "others promise it, *and we deliver it*"."""
-TIERS = ("always", "of_product", "of_results", "unless")
-_BUILT_IN = tuple(Path(__file__).with_name("lexicons") / f"{language}.toml" for language in ("en", "es"))
+_FOLDER = Path(__file__).with_name("lexicons")
+_NOTATION = str.maketrans("|_?{", "    ")
+
+
+@cache
+def built_in_languages() -> tuple[str, ...]:
+    return tuple(sorted(file.stem for file in _FOLDER.glob("*.toml")))
 
 
 class Lexicon:
-    def __init__(self, files: Sequence[Path]) -> None:
-        self._classes: dict[str, list[str]] = defaultdict(list)
+    def __init__(self, files: Sequence[LexiconFile]) -> None:
         self.rivals: list[str] = []
-        self.vocabulary: set[str] = set()
-        phrases = [(file, phrase) for file in files for phrase in self._read(file)]
-        self.phrases = PhraseSet(dict(self._classes))
-        for file, (text, label) in phrases:
+        self.spellings: dict[str, list[str]] = {}
+        """The words that a contraction stands for."""
+        self.units: dict[str, list[str]] = defaultdict(list)
+        """How each unit and scale is spelled."""
+        self.synonyms: dict[str, list[str]] = defaultdict(list)
+        self._decimal_marks = {file.path.stem: file.decimal_mark for file in files if file.decimal_mark}
+        self._classes: dict[str, list[str]] = defaultdict(list)
+        self._patterns: dict[str, list[str]] = defaultdict(list)
+        self._vocabulary: set[str] = set()
+        for file in files:
+            self._merge(file)
+        self._compiler = Compiler(dict(self._classes))
+        self._compiled_classes: dict[str, WordSet] = {}
+        self._compiled_patterns: dict[str, Pattern] = {}
+        self._is_ordinary: dict[str, bool] = {}
+        self.phrases = PhraseIndex(self._compiler)
+        """The strong wording."""
+        for file in files:
+            self._add_phrases(file)
+
+    def _merge(self, file: LexiconFile) -> None:
+        self.rivals += file.rivals
+        self.spellings |= {written: words.split() for written, words in file.spellings.items()}
+        for name, lines in file.words.items():
+            members = _as_tokenised(" ".join(lines))
+            self._classes[name] += members.split()
+            self._vocabulary.update(members.translate(_NOTATION).split())
+        for name, lines in file.patterns.items():
+            self._patterns[name] += map(_as_tokenised, lines)
+        _merge_spellings(self.units, file.units)
+        _merge_spellings(self.synonyms, file.synonyms)
+
+    def _add_phrases(self, file: LexiconFile) -> None:
+        # Compiling is put off for speed, but a user should hear of a mistake at once.
+        is_users = file.path.parent != _FOLDER
+        for phrase in file.phrases:
+            text = _as_tokenised(phrase.text)
+            self._vocabulary.update(text.translate(_NOTATION).split())
             try:
-                self.phrases.add(text, label)
-                for element in text.replace("&", " ").replace("!", "").split() if file not in _BUILT_IN else ():
-                    self.phrases.words(element)
+                self.phrases.add(text, phrase.meaning, phrase.tier)
+                if is_users:
+                    self._compiler.elements(text.replace("&", " ").replace("!", ""))
             except ValueError as error:
-                raise UsageError(f"{file}: under [{label[0]}]: {error}") from None
+                raise UsageError(f"{file.path}: under [{phrase.meaning}]: {error}") from None
 
-    def __getitem__(self, name: str) -> Words:
+    def __getitem__(self, name: str) -> WordSet:
         """A word class."""
-        try:
-            return self.phrases.words(f"@{name}")
-        except ValueError as error:
-            raise UsageError(f"a lexicon's class `{name}`: {error}") from None
+        if name not in self._compiled_classes:
+            try:
+                self._compiled_classes[name] = self._compiler.words(f"@{name}")
+            except ValueError as error:
+                raise UsageError(f"a lexicon's class `{name}`: {error}") from None
+        return self._compiled_classes[name]
 
-    def __contains__(self, word: object) -> bool:
-        """Whether a capitalised word is an ordinary one, as in a heading, rather than a name."""
-        return isinstance(word, str) and (
-            bool(self.phrases.filed_under(word)) or word in self.vocabulary or word in self["known"]
-        )
+    def members(self, name: str) -> list[str]:
+        """A word class, spelled out."""
+        return self._compiler.members(f"@{name}")
 
-    def _read(self, file: Path) -> Iterator[tuple[str, tuple[str, str]]]:
-        try:
-            source = parse_source(read_text(file), ".toml")
-        except UnreadableError as error:
-            raise error.as_usage_error(file) from None
+    def pattern(self, name: str) -> Pattern:
+        if name not in self._compiled_patterns:
+            try:
+                self._compiled_patterns[name] = Pattern(self._patterns[name], self._compiler)
+            except ValueError as error:
+                raise UsageError(f"a lexicon's pattern `{name}`: {error}") from None
+        return self._compiled_patterns[name]
 
-        def refuse(name: str, known: Sequence[str], *pointer: str) -> UsageError:
-            line, column = source.locate((*pointer, name))
-            advice = did_you_mean(name, known) or f"Expected one of {', '.join(known)}."
-            return UsageError(f"{file}:{line}:{column}: `{name}` is not valid here. {advice}")
+    def is_ordinary(self, word: str) -> bool:
+        """Whether a word that is capitalised, as in a heading, is no name."""
+        if word not in self._is_ordinary:
+            is_listed = word in self._vocabulary or word in self["known"]
+            self._is_ordinary[word] = is_listed or bool(self.phrases.filed_under(word))
+        return self._is_ordinary[word]
 
-        for name, table in source.data.items():
-            if name == "rivals":
-                self.rivals += _lines(table, ",")
-            elif name not in ("words", ECHO, *RULE_OF_MEANING) or not isinstance(table, dict):
-                raise refuse(name, ("rivals", "words", ECHO, *RULE_OF_MEANING))
-            elif name == "words":
-                for class_name, members in table.items():
-                    self._classes[class_name] += self._noted(" ".join(_lines(members))).split()
-            else:
-                for tier, phrases in table.items():
-                    if tier not in TIERS:
-                        raise refuse(tier, TIERS, name)
-                    yield from ((line, (name, tier)) for line in self._noted("\n".join(_lines(phrases))).splitlines())
-
-    def _noted(self, text: str) -> str:
-        """Lexicon text as sentences are tokenised, with its words added to the vocabulary."""
-        text = fold(text).replace("-", "_")
-        self.vocabulary.update(text.translate(_SEPARATORS).split())
-        return text
+    def decimal_mark(self, language: str) -> str:
+        return self._decimal_marks.get(language, ".")
 
 
-_SEPARATORS = str.maketrans("|_?{", "    ")
+def _as_tokenised(text: str) -> str:
+    return fold(text).replace("-", "_")
 
 
-def _lines(value: Any, separator: str = "\n") -> list[str]:
-    entries = value if isinstance(value, list) else str(value).split(separator)
-    return [text for entry in entries if (text := str(entry).strip()) and not text.startswith("##")]
+def _merge_spellings(merged: dict[str, list[str]], more: Mapping[str, Sequence[str]]) -> None:
+    for meaning, lines in more.items():
+        for entry in " ".join(lines).split():
+            merged[meaning] += [spelling.replace("_", " ") for spelling in expand_braces(entry)]
+
+
+@cache
+def _built_in_files() -> tuple[LexiconFile, ...]:
+    return tuple(read_lexicon(_FOLDER / f"{language}.toml") for language in built_in_languages())
 
 
 @cache
 def _built_in() -> Lexicon:
-    return Lexicon(_BUILT_IN)
+    return Lexicon(_built_in_files())
 
 
 def load_lexicon(extra: Sequence[Path] = ()) -> Lexicon:
-    return Lexicon((*_BUILT_IN, *extra)) if extra else _built_in()
+    if not extra:
+        return _built_in()
+    return Lexicon((*_built_in_files(), *map(read_lexicon, extra)))

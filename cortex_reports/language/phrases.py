@@ -1,177 +1,228 @@
-"""The lexicons' phrase notation, and a matcher for it.
+"""The lexicons' phrases, and a matcher for them. A phrase is a row of elements:
 
-    beat{s,en}|outperform*     alternatives, endings, and any ending
-    ahead_of                   several words as one alternative
+    beats|tops|@defeating      any of these words or classes
     the?                       an optional word
-    @rival                     any member of a word class
-    *amos                      any beginning
-    crown & @rival & !issue    the sentence must also hold the second part, and must not hold the third
     ..  ...                    a gap of up to 3, or up to 8, words within a clause
+    crown & @rival & !issue    the sentence must also hold the second part, and must not hold the third
 
 Regular expressions would do, but compiling a thousand of them takes longer than a whole check.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from cortex_reports.language.tokens import DECIMAL, NUMBER
+from cortex_reports.language.word_sets import WordRange, WordSet, expand
 
 _GAPS = {"..": 3, "...": 8}
-_ENDS_GAP = frozenset((";", ":", "—", "but", "pero", "sino", "although", "aunque", "while", "whereas", "mientras"))
-_BRACES = re.compile(r"\{([^{}]*)\}")
+_LONGEST_BEGINNING = 16
+_LONGEST_LOOK_BACK = 12
 
 
-class Words:
-    """A set of words, word beginnings and word sequences."""
-
-    __slots__ = ("beginnings", "endings", "exact", "sequences")
-
-    def __init__(self, entries: Sequence[str]) -> None:
-        self.exact: set[str] = set()
-        self.sequences: dict[str, list[list[str]]] = {}
-        beginnings, endings = [], []
-        for entry in entries:
-            if "_" in entry:
-                first, *rest = entry.split("_")
-                self.sequences.setdefault(first, []).append(rest)
-            elif entry.endswith("*"):
-                beginnings.append(entry[:-1])
-            elif entry.startswith("*"):
-                endings.append(entry[1:])
-            else:
-                self.exact.add(entry)
-        self.endings = tuple(endings)
-        self.beginnings = tuple(beginnings)
-
-    def __contains__(self, word: str) -> bool:
-        return word in self.exact or word.startswith(self.beginnings) or word.endswith(self.endings)
-
-    def ends(self, words: Sequence[str], index: int) -> list[int]:
-        """Where each member that begins at `index` ends, longest first."""
-        word = words[index]
-        found = [index + 1] if word in self else []
-        for rest in self.sequences.get(word, ()):
-            following = words[index + 1 : index + 1 + len(rest)]
-            if len(following) == len(rest) and all(map(_is_word, rest, following)):
-                found.append(index + 1 + len(rest))
-        return sorted(found, reverse=True) if len(found) > 1 else found
-
-    def spans(self, words: Sequence[str], start: int = 0, end: int | None = None) -> Iterator[tuple[int, int]]:
-        for index in range(max(0, start), len(words) if end is None else min(end, len(words))):
-            if (words[index] in self.sequences or words[index] in self) and (ends := self.ends(words, index)):
-                yield index, ends[0]
-
-    def occurs(self, words: Sequence[str], start: int = 0, end: int | None = None) -> bool:
-        return next(self.spans(words, start, end), None) is not None
+class Element(NamedTuple):
+    words: WordSet
+    """For a gap, the words that end it."""
+    is_optional: bool = False
+    gap: int = 0
 
 
-def _is_word(pattern: str, word: str) -> bool:
-    if pattern.endswith("*"):
-        return word.startswith(pattern[:-1])
-    return word.endswith(pattern[1:]) if pattern.startswith("*") else word == pattern
+class Route(NamedTuple):
+    """One way through a phrase."""
 
-
-def expand(entry: str, classes: Mapping[str, Sequence[str]], depth: int = 0) -> list[str]:
-    """The plain entries that braces and class names stand for. Raises ValueError on an unknown class."""
-    if entry.startswith("@") and len(entry) > 1:
-        if entry[1:] not in classes or depth > 10:
-            raise ValueError(f"`{entry}` is not a word class, or contains itself")
-        return [word for member in classes[entry[1:]] for word in expand(member, classes, depth + 1)]
-    if entry == NUMBER:
-        return [NUMBER, DECIMAL]
-    if "{" not in entry or not (braces := _BRACES.search(entry)):
-        return [entry]
-    head, tail = entry[: braces.start()], entry[braces.end() :]
-    return [word for ending in braces[1].split(",") for word in expand(head + ending + tail, classes, depth)]
-
-
-class Match(NamedTuple):
-    start: int
     end: int
-    label: tuple[str, str]
     skipped: tuple[int, ...] = ()
     """The indices of the words that fell in its gaps."""
 
 
-class PhraseSet:
-    """Phrases, each filed under its rarest word and compiled only when a sentence has that word."""
+def _routes(elements: Sequence[Element], words: Sequence[str], index: int) -> Iterator[Route]:
+    """Those with the shortest gaps and the longest words come first."""
+    if not elements:
+        yield Route(index)
+        return
+    element = elements[0]
+    for end in _element_ends(element, words, index):
+        for route in _routes(elements[1:], words, end):
+            if element.gap:
+                yield Route(route.end, (*range(index, end), *route.skipped))
+            else:
+                yield route
+
+
+def _element_ends(element: Element, words: Sequence[str], index: int) -> list[int]:
+    if element.gap:
+        ends = [index]
+        for word in words[index : index + element.gap]:
+            if word in element.words:
+                break
+            ends.append(ends[-1] + 1)
+        return ends
+    ends = element.words.ends(words, index)
+    if element.is_optional:
+        ends.append(index)
+    return ends
+
+
+class Compiler:
+    """Turns the notation into word sets, each once and only when it is needed."""
 
     def __init__(self, classes: Mapping[str, Sequence[str]]) -> None:
         self._classes = classes
-        self._phrases: list[tuple[list[str], list[str], tuple[str, str]]] = []
+        self._compiled: dict[str, WordSet] = {}
+
+    def members(self, element: str) -> list[str]:
+        members = []
+        for option in element.removesuffix("?").split("|"):
+            members += expand(option, self._classes)
+        return members
+
+    def words(self, element: str) -> WordSet:
+        if element not in self._compiled:
+            self._compiled[element] = WordSet(self.members(element))
+        return self._compiled[element]
+
+    def elements(self, phrase: str) -> list[Element]:
+        return [self._element(text) for text in phrase.split()]
+
+    def elements_backwards(self, phrase: str) -> list[Element]:
+        """To match against words that are read from right to left."""
+        elements = []
+        for text in reversed(phrase.split()):
+            element = self._element(text)
+            if not element.gap:
+                turned = ["_".join(reversed(member.split("_"))) for member in self.members(text)]
+                element = element._replace(words=WordSet(turned))
+            elements.append(element)
+        return elements
+
+    def _element(self, text: str) -> Element:
+        if text in _GAPS:
+            return Element(self.words("@ends_gap"), gap=_GAPS[text])
+        return Element(self.words(text), is_optional=text.endswith("?"))
+
+
+class Pattern:
+    """Phrases of one meaning, to look for right before or right after a known place, such as a number."""
+
+    def __init__(self, phrases: Sequence[str], compiler: Compiler) -> None:
+        self._forwards = [compiler.elements(phrase) for phrase in phrases]
+        self._backwards = [compiler.elements_backwards(phrase) for phrase in phrases]
+
+    def end_after(self, words: Sequence[str], start: int) -> int | None:
+        """Where the longest phrase that begins at `start` ends."""
+        return max(_ends(self._forwards, words, start), default=None)
+
+    def start_before(self, words: Sequence[str], end: int) -> int | None:
+        """Where the longest phrase that ends at `end` begins."""
+        leftwards = words[max(0, end - _LONGEST_LOOK_BACK) : end][::-1]
+        length = max(_ends(self._backwards, leftwards, 0), default=None)
+        return None if length is None else end - length
+
+    def follows(self, words: Sequence[str], start: int) -> bool:
+        return self.end_after(words, start) is not None
+
+    def precedes(self, words: Sequence[str], end: int) -> bool:
+        return self.start_before(words, end) is not None
+
+    def fills(self, words: Sequence[str]) -> bool:
+        return len(words) in _ends(self._forwards, words, 0)
+
+
+def _ends(phrases: Sequence[Sequence[Element]], words: Sequence[str], start: int) -> Iterator[int]:
+    for elements in phrases:
+        first = elements[0]
+        may_begin_here = start < len(words) and first.words.may_start_with(words[start])
+        if may_begin_here or first.is_optional or first.gap:
+            for route in _routes(elements, words, start):
+                yield route.end
+
+
+class PhraseMatch(NamedTuple):
+    start: int
+    end: int
+    meaning: str
+    tier: str
+    skipped: tuple[int, ...] = ()
+    """The indices of the words that fell in its gaps."""
+
+    def overlaps(self, other: "PhraseMatch | WordRange") -> bool:
+        return self.start < other.end and other.start < self.end
+
+
+class _FiledPhrase(NamedTuple):
+    text: str
+    required: list[str]
+    conditions: list[str]
+    meaning: str
+    tier: str
+
+
+class PhraseIndex:
+    """Phrases to look for anywhere. Each is filed under its rarest word, and tried only where that word occurs."""
+
+    def __init__(self, compiler: Compiler) -> None:
+        self._compiler = compiler
+        self._phrases: list[_FiledPhrase] = []
         self._by_word: dict[str, list[int]] = defaultdict(list)
         self._by_beginning: dict[str, list[int]] = defaultdict(list)
-        self._candidates: dict[str, list[int]] = {}
-        self._compiled: dict[str, Words] = {}
-        self._anchors: dict[str, tuple[int, list[str]]] = {}
+        self._filed: dict[str, list[int]] = {}
+        self._anchors: dict[str, list[str]] = {}
 
-    def add(self, phrase: str, label: tuple[str, str]) -> None:
-        text, *conditions = phrase.split("&")
+    def add(self, phrase: str, meaning: str, tier: str) -> None:
+        text, *conditions = (part.strip() for part in phrase.split("&"))
         elements = text.split()
         required = [element for element in elements if element not in _GAPS and not element.endswith("?")]
         if not required or elements[0] in _GAPS:
             raise ValueError(f"`{phrase}` needs a word that is not optional, and may not begin with a gap")
-        plain = [
-            element for element in required if "@" not in element and not re.search(r"(^|\|)\*", element)
-        ] or required[:1]
-        for word in max(map(self._anchor, plain))[1]:
-            index = self._by_beginning[word[:-1]] if word.endswith("*") else self._by_word[word]
-            index.append(len(self._phrases))
-        self._phrases.append((elements, [condition.strip() for condition in conditions], label))
+        number = len(self._phrases)
+        for word in self._rarest_words(required):
+            if word.endswith("*"):
+                self._by_beginning[word[:-1]].append(number)
+            else:
+                self._by_word[word].append(number)
+        self._phrases.append(_FiledPhrase(text, required, conditions, meaning, tier))
 
-    def _anchor(self, element: str) -> tuple[int, list[str]]:
-        """An element's words, scored by the shortest: long words are rare."""
+    def _rarest_words(self, required: list[str]) -> list[str]:
+        """Those of the element whose shortest word is longest, since long words are rare."""
+        spelled_out = [element for element in required if "@" not in element and "|*" not in f"|{element}"]
+        choices = map(self._anchors_of, spelled_out or required[:1])
+        return max(choices, key=lambda words: (min(map(len, words), default=0), words))
+
+    def _anchors_of(self, element: str) -> list[str]:
         if element not in self._anchors:
-            words = [max(entry.split("_"), key=len) if "_" in entry else entry for entry in self._entries(element)]
-            self._anchors[element] = min(map(len, words), default=0), words
+            members = self._compiler.members(element)
+            self._anchors[element] = [max(member.split("_"), key=len) for member in members]
         return self._anchors[element]
 
-    def _entries(self, element: str) -> list[str]:
-        return [entry for option in element.removesuffix("?").split("|") for entry in expand(option, self._classes)]
-
-    def words(self, element: str) -> Words:
-        if element not in self._compiled:
-            self._compiled[element] = Words(self._entries(element))
-        return self._compiled[element]
-
     def filed_under(self, word: str) -> list[int]:
-        if word not in self._candidates:
-            beginnings = (self._by_beginning.get(word[:length], ()) for length in range(2, min(len(word), 16) + 1))
-            self._candidates[word] = [*self._by_word.get(word, ()), *(i for found in beginnings for i in found)]
-        return self._candidates[word]
+        if word not in self._filed:
+            numbers = list(self._by_word.get(word, ()))
+            for length in range(2, min(len(word), _LONGEST_BEGINNING) + 1):
+                numbers += self._by_beginning.get(word[:length], ())
+            self._filed[word] = numbers
+        return self._filed[word]
 
-    def matches(self, words: Sequence[str]) -> Iterator[Match]:
-        for number in sorted({number for word in set(words) for number in self.filed_under(word)}):
-            elements, conditions, label = self._phrases[number]
-            first = elements[0]
-            starts = range(len(words)) if first.endswith("?") else (s for s, _ in self.words(first).spans(words))
-            for start in starts:
-                found = self._match(elements, 0, words, start)
-                if found and all(self._holds(condition, words, start) for condition in conditions):
-                    yield Match(start, found[0], label, found[1])
+    def matches(self, words: Sequence[str]) -> Iterator[PhraseMatch]:
+        candidates: set[int] = set()
+        candidates.update(*map(self.filed_under, words))
+        for number in sorted(candidates):
+            phrase = self._phrases[number]
+            if self._has_each_element(phrase, words):
+                yield from self._matches_of(phrase, words)
+
+    def _has_each_element(self, phrase: _FiledPhrase, words: Sequence[str]) -> bool:
+        return all(self._compiler.words(element).may_occur(words) for element in phrase.required)
+
+    def _matches_of(self, phrase: _FiledPhrase, words: Sequence[str]) -> Iterator[PhraseMatch]:
+        elements = self._compiler.elements(phrase.text)
+        first = elements[0]
+        for start, word in enumerate(words):
+            if not first.is_optional and not first.words.may_start_with(word):
+                continue
+            route = next(_routes(elements, words, start), None)
+            if route and all(self._holds(condition, words, start) for condition in phrase.conditions):
+                yield PhraseMatch(start, route.end, phrase.meaning, phrase.tier, route.skipped)
 
     def _holds(self, condition: str, words: Sequence[str], phrase_start: int) -> bool:
-        spans = self.words(condition.removeprefix("!")).spans(words)
-        return any(start != phrase_start for start, _ in spans) != condition.startswith("!")
-
-    def _match(
-        self, elements: list[str], step: int, words: Sequence[str], index: int
-    ) -> tuple[int, tuple[int, ...]] | None:
-        """Where the phrase ends, and which words its gaps skipped."""
-        if step == len(elements):
-            return index, ()
-        element = elements[step]
-        if element in _GAPS:
-            options = [index]
-            while len(options) <= _GAPS[element] and options[-1] < len(words) and words[options[-1]] not in _ENDS_GAP:
-                options.append(options[-1] + 1)
-        else:
-            options = self.words(element).ends(words, index) if index < len(words) else []
-            if element.endswith("?"):
-                options.append(index)
-        for option in options:
-            if found := self._match(elements, step + 1, words, option):
-                return (found[0], (*range(index, option), *found[1])) if element in _GAPS else found
-        return None
+        spans = self._compiler.words(condition.removeprefix("!")).spans(words)
+        occurs = any(span.start != phrase_start for span in spans)
+        return occurs != condition.startswith("!")

@@ -1,138 +1,106 @@
-"""Prose as sentences of plain words, with names and numbers replaced by what they are."""
+"""Cuts text into plain words and punctuation, each with its place."""
 
 import re
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from cortex_reports.model.text import fold
+from cortex_reports.language.folding import fold
+from cortex_reports.language.symbols import CODE, DASH, DECIMAL, NUMBER, QUOTE, TODO, YEAR
 
-OWN, RIVAL, NAME, NUMBER, YEAR, CODE = "§own", "§rival", "§name", "§number", "§year", "§code"
-DECIMAL = "§decimal"
-DASH, QUOTE = "—", '"'
+FULL_STOP = "."
+QUESTION_MARK = "?"
+HARD_STOP = "!"
+"""Ends a sentence even after an abbreviation."""
 
+_INVISIBLE = "\u0300-\u036f\u00ad\u200b"
 _TOKEN = re.compile(
-    r"s\.o\.t\.a\b|\d{4}-\d\d-\d\d|\d+(?:[.,]\d+)*(?![^\W_])|[^\W_](?:[^\W_]|[\u0300-\u036f\u00ad\u200b])*(?:'[a-z]+)?"
-    r"|`+|[.!?]+(?=[\s\"”»)]|$)|[,;:¿()\"“”«»—|#%@>☐\x1e✅✔✓☑🏆🥇❌✗✘⏳]|(?<=\s)[-–]+(?=\s)"
+    rf"""
+      (?:[a-z]\.){{3,}}[a-z]\b                       # s.o.t.a
+    | \d{{4}}-\d\d-\d\d                              # 2024-05-01
+    | \d+(?:[.,]\d+)*(?![^\W_])                      # 1,540.5
+    | [^\W_]+(?:[{_INVISIBLE}]+[^\W_]*)*(?:'[a-z]+)? # isn't, p95
+    | `+                                             # code, which has been blanked out
+    | [.!?]+(?=[\s"”»)]|$)                           # a stop, which the dot in a file name is not
+    | [,;:¿()"“”«»—|\#%@>☐\x1e✅✔✓☑🏆🥇❌✗✘⏳↑↓▲▼🔺🔻→]
+    | (?<=\s)[-–]+(?=\s)                             # a dash, which a hyphen is not
+    """,
+    re.VERBOSE,
 )
-_AFFIRMED = re.compile(
-    r"[\s|]*(?:yes|yep|absolutely|definitely|of course|certainly|claro|por supuesto|desde luego|si(?=\s*[,.:!|]|$))\b"
-)
+_INVISIBLE_MARK = re.compile(f"[{_INVISIBLE}]")
+_DATE = re.compile(r"(19|20)\d\d(-.*)?")
 _SYMBOLS = {
-    "s.o.t.a": "sota",
+    "\x1e": HARD_STOP,
     **dict.fromkeys("“”«»", QUOTE),
     **dict.fromkeys("✅✔✓☑", "✅"),
     **dict.fromkeys("❌✗✘⏳", "❌"),
+    **dict.fromkeys("↑▲🔺", "↑"),
+    **dict.fromkeys("↓▼🔻", "↓"),
     **dict.fromkeys(("-", "--", "---", "–", "|"), DASH),
 }
-_IRREGULAR = {"can't": ("can", "not"), "won't": ("will", "not")}
-_SHORT_FORMS = {"re": "are", "ve": "have", "ll": "will", "d": "would", "m": "am"}
-_ABBREVIATIONS = {"vs", "g", "e", "al", "ej", "p", "cf", "fig", "approx", "aprox", "num", "n"}
-_INVISIBLE = re.compile("[\u0300-\u036f\u00ad\u200b]")
-# Without its accent, each of these is a word that changes what a sentence asserts.
-_ACCENTED = {"sí": "yes", "aún": "todavia"}
 
 
-class Sentence(NamedTuple):
+class Tokens(NamedTuple):
     words: list[str]
     spans: list[tuple[int, int]]
-    systems: dict[int, str]
-    """The system that the word at an index names."""
-    is_question: bool = False
-
-    @property
-    def extent(self) -> tuple[int, int]:
-        return self.spans[0][0], self.spans[-1][1]
+    """Where each word stands in the text. The words of a contraction share its place."""
 
 
-class Name(NamedTuple):
-    words: list[str]
-    kind: str
-    """OWN or RIVAL."""
-    system: str
+class Tokeniser:
+    def __init__(self, spellings: Mapping[str, Sequence[str]]) -> None:
+        """`spellings` gives the words behind a form such as "won't", or an ending such as "*n't"."""
+        self._spellings = spellings
+        self._endings = {written[1:]: words for written, words in spellings.items() if written.startswith("*")}
+        self._read: dict[str, Sequence[str]] = {}
+
+    def tokens(self, text: str) -> Tokens:
+        words: list[str] = []
+        spans = []
+        for match in _TOKEN.finditer(fold(text)):
+            start, end = span = match.span()
+            written = text[start:end]
+            if written not in self._read:
+                self._read[written] = self._words_of(written)
+            for word in self._read[written]:
+                # To a programmer "todo:" is a note, though it may also be a word.
+                is_note = word == "todo" and (written == "TODO" or text.startswith(":", end))
+                words.append(TODO if is_note else word)
+                spans.append(span)
+        return Tokens(words, spans)
+
+    def _words_of(self, written: str) -> Sequence[str]:
+        token = fold(written)
+        for spelling in (written.lower(), token):
+            if spelling in self._spellings:
+                return self._spellings[spelling]
+        if token[0].isdigit() and not token[-1].isalpha():
+            return [_numeral(token)]
+        if token[0] == "`":
+            return [CODE]
+        if token[0] in ".!?":
+            return [_stop(token)]
+        if "'" in token:
+            return self._contraction(token)
+        if token in _SYMBOLS:
+            return [_SYMBOLS[token]]
+        return [_INVISIBLE_MARK.sub("", token).replace(".", "")]
+
+    def _contraction(self, token: str) -> list[str]:
+        for ending, words in self._endings.items():
+            if token.endswith(ending) and token != ending:
+                return [token.removesuffix(ending), *words]
+        # What is left is a possessive.
+        return [token.partition("'")[0]]
 
 
-Names = Mapping[str, list[Name]]
-"""By first word, longest first."""
+def _numeral(token: str) -> str:
+    if _DATE.fullmatch(token):
+        return YEAR
+    if token == "1":
+        return token
+    return NUMBER if token.isdigit() else DECIMAL
 
 
-def index_names(own: str, rivals: Iterable[str]) -> Names:
-    names: dict[str, list[Name]] = {}
-    for kind, system in ((OWN, own), *((RIVAL, rival) for rival in rivals)):
-        # "MemGPT/Letta" goes by either name.
-        for spelling in system.split("/"):
-            words = [word for token in _TOKEN.findall(fold(spelling)) for word in _plain_words(token)]
-            if words:
-                names.setdefault(words[0], []).append(Name(words, kind, system))
-    return {first: sorted(found, key=lambda name: -len(name.words)) for first, found in names.items()}
-
-
-def sentences(prose: str, names: Names, vocabulary: Container[str]) -> Iterator[Sentence]:
-    words: list[str] = []
-    spans: list[tuple[int, int]] = []
-    folded = fold(prose)
-    for match in _TOKEN.finditer(folded):
-        word = match[0]
-        if word == "todo" and (prose.startswith("TODO", match.start()) or folded.startswith(":", match.end())):
-            # In Spanish the word means "all".
-            word = "§todo"
-        if word.isalpha():
-            words.append(word if prose.isascii() else _ACCENTED.get(prose[match.start() : match.end()].lower(), word))
-            spans.append(match.span())
-        elif word == "?" and _AFFIRMED.match(folded, match.end()):
-            # A question that is answered with yes is a statement.
-            words = [":" if earlier == "¿" else earlier for earlier in words] + [","]
-            spans.append(match.span())
-        elif word[0] not in ".!?\x1e":
-            for part in _plain_words(word):
-                words.append(part)
-                spans.append(match.span())
-        elif words and not (word == "." and _is_abbreviation(words[-1], folded[match.end() : match.end() + 3])):
-            yield _named(Sentence(words, spans, {}, "?" in word), prose, names, vocabulary)
-            words, spans = [], []
-    if words:
-        yield _named(Sentence(words, spans, {}), prose, names, vocabulary)
-
-
-def _is_abbreviation(word: str, following: str) -> bool:
-    return word in _ABBREVIATIONS or (word == "no" and following.strip()[:1].isdigit())
-
-
-def _plain_words(word: str) -> tuple[str, ...]:
-    if word[0].isdigit() and not word[-1].isalpha():
-        is_date = re.fullmatch(r"(19|20)\d\d(-.*)?", word)
-        return (YEAR if is_date else word if word == "1" else NUMBER if word.isdigit() else DECIMAL,)
-    if word[0] == "`":
-        return (CODE,)
-    if "'" not in word:
-        return (_SYMBOLS.get(word) or _INVISIBLE.sub("", word),)
-    if word.endswith("n't") or word in _IRREGULAR:
-        return _IRREGULAR.get(word) or (word[:-3], "not")
-    stem, _, ending = word.partition("'")
-    if ending == "s" and stem in ("it", "that", "there", "here", "what"):
-        return stem, "is"
-    return (stem, _SHORT_FORMS[ending]) if ending in _SHORT_FORMS else (stem,)
-
-
-def _named(sentence: Sentence, prose: str, names: Names, vocabulary: Container[str]) -> Sentence:
-    words, spans = sentence.words, sentence.spans
-    result = Sentence([], [], {}, sentence.is_question)
-    index = 0
-    while index < len(words):
-        word, length = words[index], 1
-        if word == "cannot":
-            result.words.append("can")
-            result.spans.append(spans[index])
-            word = "not"
-        elif word in names and (name := _name_at(words, index, names)):
-            word, length = name.kind, len(name.words)
-            result.systems[len(result.words)] = name.system
-        elif index and prose[spans[index][0]].isupper() and word not in vocabulary:
-            word = NAME
-        result.words.append(word)
-        result.spans.append((spans[index][0], spans[index + length - 1][1]))
-        index += length
-    return result
-
-
-def _name_at(words: list[str], index: int, names: Names) -> Name | None:
-    return next((name for name in names[words[index]] if words[index : index + len(name.words)] == name.words), None)
+def _stop(token: str) -> str:
+    if QUESTION_MARK in token:
+        return QUESTION_MARK
+    return FULL_STOP if token == FULL_STOP else HARD_STOP

@@ -1,28 +1,10 @@
 """Text as rules compare it, and as terminals may safely show it."""
 
 import re
-import unicodedata
 from collections.abc import Hashable
 from functools import lru_cache
 
-_FOLDED = {code: unicodedata.normalize("NFD", chr(code))[0].lower()[0] for code in range(0xC0, 0x180)} | {
-    ord("’"): "'",
-    ord("‘"): "'",
-    ord("\u2010"): "-",
-    ord("\u2011"): "-",
-}
-SENTENCE_END = re.compile(r"[.!?](?=\s|$)(?<!\bvs\.)|\x1e")
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]+")
-
-
-def fold(text: str) -> str:
-    """Lower case without accents. Each character keeps its index."""
-    return text.lower() if text.isascii() else text.translate(_FOLDED).lower()
-
-
-def plain(text: str) -> str:
-    """Folded, with each run of white space as one space. Unlike `fold`, it moves characters."""
-    return re.sub(r"\s+", " ", fold(text))
 
 
 @lru_cache(maxsize=4096, typed=True)

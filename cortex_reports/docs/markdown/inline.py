@@ -47,11 +47,6 @@ _CODE_TAGS = ("code", "pre", "kbd")
 _STRIKE_TAGS = ("del", "s")
 _HIDDEN_TAGS = ("script", "style")
 _UNTICKED_TASK = "[ ] "
-# In "it is `production-ready`" the backticks are only emphasis.
-_PREDICATE = re.compile(
-    r"\b(?:is|are|now|es|son|está|ya|es evidencia|(?:score|result|resultado):) "
-    r"`[^\W\d_][^\W\d_ -]*(?:[ -][^\W\d_]+){0,4}\Z"
-)
 
 
 class Excerpt(NamedTuple):
@@ -159,7 +154,6 @@ class InlineReader:
         return self._close(match)
 
     def _strike(self, span: Span) -> None:
-        self._text.code.append(span)
         self._text.struck.append(span)
 
     def _read_code(self, match: re.Match[str]) -> int:
@@ -167,8 +161,7 @@ class InlineReader:
         if closer is None:
             return self._replace(match, match[0])
         span = self._copy_between(match, closer)
-        if not _PREDICATE.search(self._written, max(0, match.start() - 16), closer.start()):
-            self._text.code.append(span)
+        self._text.code.append(span)
         return self._close(closer)
 
     def _read_comment(self, match: re.Match[str]) -> int:

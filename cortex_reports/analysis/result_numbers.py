@@ -1,0 +1,103 @@
+"""Finds a doc's result numbers: those that `check` expects a marker on, and that `bind` looks for a source of."""
+
+import re
+from collections.abc import Iterator
+
+from cortex_reports.analysis.analyser import Analysis
+from cortex_reports.analysis.citations import EvidenceMap
+from cortex_reports.claims.doc_prose import DocProse
+from cortex_reports.docs.model import Cell, Passage, Section
+from cortex_reports.language.numbers import WrittenNumber
+from cortex_reports.language.result_numbers import looks_like_result, names_a_setting
+from cortex_reports.model import units
+
+_DIGIT = re.compile(r"\d")
+_CURRENCIES = "$€£"
+
+
+def is_result_like(prose: DocProse, passage: Passage, number: WrittenNumber) -> bool:
+    """Whatever its section is about. A bare whole number is none."""
+    if passage.cell:
+        fits_its_place = _is_result_in_cell(prose, passage.cell, number)
+    else:
+        fits_its_place = _is_result_in_text(passage, number)
+    return fits_its_place and looks_like_result(prose.of(passage), number)
+
+
+def _has_form_of_result(number: WrittenNumber) -> bool:
+    is_decimal = number.is_decimal and not number.readings[0].group
+    return bool(number.unit or number.total or is_decimal)
+
+
+def _is_result_in_text(passage: Passage, number: WrittenNumber) -> bool:
+    if not _has_form_of_result(number) or passage.is_code(number.digits[0]):
+        return False
+    opens_heading = passage.kind == "heading" and not passage.text[: number.start].strip()
+    is_numbering = opens_heading and not number.unit
+    return not is_numbering and number.text[0] not in _CURRENCIES
+
+
+def _is_result_in_cell(prose: DocProse, cell: Cell, number: WrittenNumber) -> bool:
+    headers = prose.headers(cell)
+    fills_cell = cell.table.rows[cell.row][cell.column].text.strip() == number.text
+    if not _has_form_of_result(number) and not (fills_cell and headers.column.unit_as_header):
+        return False
+    labels_row = cell.row > 0 and cell.column == 0
+    if labels_row and number.unit != units.PERCENT and not headers.column.mentions("measured_thing"):
+        return False
+    return not names_a_setting(headers.column) and not names_a_setting(headers.row)
+
+
+class ResultSections:
+    """Which of a doc's sections are about results."""
+
+    def __init__(self, prose: DocProse, evidence: EvidenceMap) -> None:
+        self._prose = prose
+        self._evidence = evidence
+        self._verdicts: dict[Section, bool] = {}
+
+    def __contains__(self, section: Section) -> bool:
+        if section not in self._verdicts:
+            self._verdicts[section] = self._is_about_results(section)
+        return self._verdicts[section]
+
+    def _is_about_results(self, section: Section) -> bool:
+        if self._evidence.cited_in(section).cited or self._is_headed(section, "results_heading"):
+            return True
+        if self._is_headed(section, "other_heading"):
+            return False
+        if any(self._is_headed(above, "results_heading") for above in section.lineage()):
+            return True
+        return bool(self._evidence.of_section(section).cited)
+
+    def _is_headed(self, section: Section, word_class: str) -> bool:
+        return self._prose.of_label(section.heading).mentions(word_class)
+
+
+def unbound_results(analysis: Analysis) -> Iterator[tuple[Passage, WrittenNumber]]:
+    """The result numbers that have no marker."""
+    result_sections = ResultSections(analysis.prose, EvidenceMap(analysis))
+    for passage in analysis.document.passages:
+        if not _DIGIT.search(passage.text):
+            continue
+        if passage.section in result_sections or _speaks_of_results(analysis.prose, passage):
+            for number in _unmarked_numbers(analysis, passage):
+                if is_result_like(analysis.prose, passage, number):
+                    yield passage, number
+
+
+def _speaks_of_results(prose: DocProse, passage: Passage) -> bool:
+    if passage.cell:
+        return any(header.mentions("measured_thing") for header in prose.headers(passage.cell))
+    return prose.of(passage).mentions("measured_thing")
+
+
+def _unmarked_numbers(analysis: Analysis, passage: Passage) -> Iterator[WrittenNumber]:
+    marked: set[tuple[int, int]] = set()
+    for claim in analysis.claims_in.get(passage, ()):
+        marked.update(number.digits for number in claim.numbers)
+    for number in analysis.prose.of(passage).numbers:
+        # A badge's alt text repeats its message.
+        is_repeat = any(badge.alt.holds(number.start) for badge in passage.badges)
+        if number.digits not in marked and not is_repeat:
+            yield number

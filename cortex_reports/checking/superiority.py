@@ -1,0 +1,110 @@
+"""Whether the evidence supports wording that ranks one system above others."""
+
+from collections import defaultdict
+
+from cortex_reports.analysis.citations import ComparedPair
+from cortex_reports.checking.case import Case, Shortfall, worst
+from cortex_reports.checking.pairs import are_counterparts, comparable_among, meant_pairs, pair_of, with_measurement
+from cortex_reports.checking.significance import unclear_change, unrecorded
+from cortex_reports.claims.values import Citation
+from cortex_reports.evidence.differences import same_system, same_value
+from cortex_reports.language.directions import BETTER
+from cortex_reports.model.run import EvidenceClass, Run
+from cortex_reports.model.text import name_key
+from cortex_reports.project.selectors import headline_of
+
+_NO_RANKING = "the score alone, with no ranking"
+
+
+def superior(case: Case) -> Shortfall | None:
+    ours = [citation for citation in case.citations if case.is_of_subject(citation.run)] or case.citations[:1]
+    on_file = _rivals_on_file(case, ours[0].run)
+    no_rival = Shortfall("warning", f"`{ours[0].run.name}` lacks a comparable run of a rival", _NO_RANKING)
+    if _is_against_own_run(case, bool(on_file)):
+        pairs = meant_pairs(case)
+        if not pairs or _speaks_of_rivals(case):
+            return no_rival
+        return worst(unclear_change(pair, BETTER) or _unknown_protocol(pair) for pair in pairs)
+    rivals = _rivals_meant(case, on_file)
+    if not rivals:
+        return no_rival
+    shortfalls = []
+    for key, rival in rivals.items():
+        for citation in _ranked_runs(case, ours):
+            shortfalls.append(_against(case, citation, rival, on_file.get(key, [])))
+    return worst(shortfalls)
+
+
+def _rivals_on_file(case: Case, own: Run) -> dict[str, list[Run]]:
+    """Their runs, by the key of each rival's name."""
+    runs = defaultdict(list)
+    for run in case.project.runs:
+        # What a plain file holds is only guessed, so no sentence is held against it.
+        if run.measurements and not run.is_plain and not same_system(run, own):
+            runs[name_key(case.system_of(run))].append(run)
+    return dict(runs)
+
+
+def _is_against_own_run(case: Case, has_rivals_on_file: bool) -> bool:
+    assertion = case.assertion
+    if assertion.meaning != "beats" or any(assertion.rivals):
+        return False
+    return assertion.against_itself or not has_rivals_on_file
+
+
+def _speaks_of_rivals(case: Case) -> bool:
+    return not case.assertion.against_itself and case.assertion.sentence.mentions("others")
+
+
+def _rivals_meant(case: Case, on_file: dict[str, list[Run]]) -> dict[str, str]:
+    """Those that the sentence names. "Best", or naming none, means all on file too."""
+    rivals = {name_key(rival): rival for rival in case.assertion.rivals if rival}
+    if case.assertion.meaning == "best" or not case.assertion.rivals:
+        rivals |= {key: case.system_of(runs[0]) for key, runs in on_file.items()}
+    return rivals
+
+
+def _ranked_runs(case: Case, ours: list[Citation]) -> list[Citation]:
+    """A run that is cited only as the baseline of our own delta is not the one that is being ranked."""
+    baselines = set()
+    for comparison, _, _ in case.evidence.pairs:
+        if same_system(comparison.before, comparison.after) and comparison.before.path != comparison.after.path:
+            baselines.add(comparison.before.path)
+    ours = [citation for citation in ours if citation.run.path not in baselines] or ours
+    return [citation for citation in ours if case.names(citation.run.identity.get("benchmark"))] or ours
+
+
+def _against(case: Case, ours: Citation, rival: str, runs: list[Run]) -> Shortfall | None:
+    if not runs:
+        return Shortfall("warning", f"`{ours.run.name}` lacks a comparable run of {rival}", _NO_RANKING)
+    cited = {citation.run.path for citation in case.citations}
+    benchmark = ours.run.identity.get("benchmark")
+    runs = [run for run in runs if run.path in cited] or runs
+    runs = [run for run in runs if same_value("benchmark", run.identity.get("benchmark"), benchmark)] or runs
+    ours = with_measurement(case, ours)
+    pairs = [pair_of(_counterpart(run, ours), ours) for run in runs]
+    return worst(_no_clear_lead(case, pair) for pair in comparable_among(pairs) or pairs[:1])
+
+
+def _counterpart(run: Run, ours: Citation) -> Citation:
+    for measurement in run.measurements:
+        theirs = Citation(run, measurement)
+        if are_counterparts(theirs, ours):
+            return theirs
+    return Citation(run, headline_of(run))
+
+
+def _no_clear_lead(case: Case, pair: ComparedPair) -> Shortfall | None:
+    return unclear_change(pair, BETTER) or _secondhand(case, pair.comparison.before) or _unknown_protocol(pair)
+
+
+def _unknown_protocol(pair: ComparedPair) -> Shortfall | None:
+    return unrecorded(pair.comparison, pair.comparison.unknown_protocol)
+
+
+def _secondhand(case: Case, rival: Run) -> Shortfall | None:
+    evidence_class = case.assess(Citation(rival)).evidence_class
+    if evidence_class >= EvidenceClass.MEASURED and not rival.incomplete:
+        return None
+    state = "incomplete" if rival.incomplete else f"{evidence_class} evidence"
+    return Shortfall("error", f"the rival's run, `{rival.name}`, is {state}", "both scores, each with who ran it")

@@ -1,0 +1,29 @@
+"""Joins a doc's passages to their analysis, and a cell's number to its headers."""
+
+from cortex_reports.docs.model import Cell, Passage
+from cortex_reports.language.number_context import Headers, NumberContext, context_of
+from cortex_reports.language.numbers import WrittenNumber
+from cortex_reports.language.prose import Prose, ProseReader
+
+
+class DocProse:
+    def __init__(self, reader: ProseReader, language: str) -> None:
+        self.reader = reader
+        self._language = language
+        self._by_passage: dict[Passage, Prose] = {}
+
+    def of(self, passage: Passage) -> Prose:
+        if passage not in self._by_passage:
+            self._by_passage[passage] = self.reader.read(passage.text, self._language, passage.code, passage.struck)
+        return self._by_passage[passage]
+
+    def of_label(self, text: str) -> Prose:
+        """A heading or a header, in which code names things as any other word does."""
+        return self.reader.read(text, self._language)
+
+    def headers(self, cell: Cell) -> Headers:
+        return Headers(self.of_label(cell.column_header), self.of_label(cell.row_header))
+
+    def context(self, passage: Passage, number: WrittenNumber) -> NumberContext:
+        headers = self.headers(passage.cell) if passage.cell else None
+        return context_of(self.of(passage), number, headers)

@@ -1,0 +1,109 @@
+"""True numbers can stand in a false sentence: "rose from 56% to 26%", or "2× faster than" the winner."""
+
+import re
+from fractions import Fraction
+from typing import NamedTuple
+
+from cortex_reports.claims.agreement import BY_HAND, Disagreement
+from cortex_reports.claims.values import Value
+from cortex_reports.language.comparisons import course_between, puts_in_order, race_after
+from cortex_reports.language.folding import fold
+from cortex_reports.language.numbers import WrittenNumber
+from cortex_reports.language.prose import Prose
+from cortex_reports.model import units
+
+
+class Quoted(NamedTuple):
+    number: WrittenNumber
+    value: Value
+
+
+class CourseVerdict(NamedTuple):
+    """On a sentence that says which way one value moved to another."""
+
+    fault: Disagreement | None
+
+
+def _sign(number: Fraction) -> int:
+    return (number > 0) - (number < 0)
+
+
+def _rise(start: Value, end: Value) -> Fraction | None:
+    """None unless both are known to be in one unit, or neither is."""
+    scale = units.factor(end.unit or "", start.unit or "")
+    if scale is None or start.kind != end.kind:
+        return None
+    return end.number * scale - start.number
+
+
+def judge_course(prose: Prose, first: Quoted, second: Quoted) -> CourseVerdict | None:
+    """None if the sentence states no course, or one that these values can neither bear out nor belie."""
+    if first.value.kind not in ("level", "count"):
+        return None
+    course = course_between(prose, first.number, second.number)
+    if course is None:
+        return None
+    start, end = (first.value, second.value) if course.starts_at_first else (second.value, first.value)
+    rise = _rise(start, end)
+    signs = course.direction.signs(end.higher_is_better)
+    if rise is None or not signs:
+        return None
+    if _sign(rise) in signs:
+        return CourseVerdict(None)
+    values = f"from {float(start.number):.6g} to {float(end.number):.6g}"
+    message = f"the doc says “{course.written}”, but the value goes {values}: the direction differs"
+    return CourseVerdict(Disagreement("stale-number", message, BY_HAND))
+
+
+def would_swap(prose: Prose, first: Quoted, second: Quoted) -> bool:
+    """Whether new digits would put two figures, which their sentence compares, in the other order."""
+    one = first.number
+    other = second.number
+    are_alike = first.value.metric.is_same_as(second.value.metric) and one.unit == other.unit
+    are_levels = first.value.kind == "level" and not (one.total or other.total)
+    rise = _rise(first.value, second.value)
+    if rise is None or not are_alike or not are_levels:
+        return False
+    written_rise = other.readings[0].magnitude * other.scale - one.readings[0].magnitude * one.scale
+    return _sign(written_rise) != _sign(rise) and puts_in_order(prose, one, other)
+
+
+def wrong_winner(prose: Prose, quoted: Quoted) -> Disagreement | None:
+    """`ratio` has no direction of its own, so "3× faster than X" is tested by which side X is."""
+    contrast = quoted.value.contrast
+    if contrast is None or quoted.value.kind != "ratio":
+        return None
+    if not (_is_of_speed(contrast.before) and _is_of_speed(contrast.after)):
+        return None
+    race = race_after(prose, quoted.number)
+    if race is None or race.is_against_absence:
+        return None
+    said = _words_in(race.other)
+    names_before = bool(said & (_names(contrast.before) - _names(contrast.after)))
+    names_after = bool(said & (_names(contrast.after) - _names(contrast.before)))
+    if names_before == names_after:
+        return None
+    other, subject = (contrast.before, contrast.after) if names_before else (contrast.after, contrast.before)
+    rise = _rise(other, subject)
+    if not rise:
+        return None
+    is_subject_faster = (rise > 0) == subject.higher_is_better
+    if is_subject_faster == race.is_faster:
+        return None
+    message = f"“{race.other}” is the {'slower' if is_subject_faster else 'faster'} of the two: the direction differs"
+    return Disagreement("stale-number", message, BY_HAND)
+
+
+def _is_of_speed(value: Value) -> bool:
+    is_timed = units.measured_by(value.unit) in ("time", "rate") or value.metric.family in ("time", "throughput")
+    return is_timed and bool(value.citations) and value.higher_is_better is not None
+
+
+def _words_in(text: str) -> set[str]:
+    return set(re.findall(r"\w+", fold(text)))
+
+
+def _names(value: Value) -> set[str]:
+    citation = value.citations[0]
+    slice_name = citation.measurement.slice if citation.measurement else ""
+    return _words_in(f"{citation.run.name} {citation.system or ''} {slice_name}")

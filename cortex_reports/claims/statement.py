@@ -1,0 +1,138 @@
+"""A written number in its context, set against one value: whether it is true, and at which scale."""
+
+import operator
+from collections.abc import Callable
+from fractions import Fraction
+
+from cortex_reports.claims.values import Value
+from cortex_reports.language.bounds import OVER, UNDER, WITHIN
+from cortex_reports.language.digits import DigitsReading
+from cortex_reports.language.directions import Direction
+from cortex_reports.language.number_context import NumberContext
+from cortex_reports.language.numbers import WrittenNumber
+from cortex_reports.language.unit_words import POINTS, TIMES
+from cortex_reports.model import units
+from cortex_reports.model.decimals import rounds_to, times_apart
+
+_AS_IT_IS = Fraction(1)
+_OUT_OF_100 = Fraction(100)
+_BOUNDS: dict[str, Callable[[Fraction, Fraction], bool]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    UNDER: operator.lt,
+    OVER: operator.gt,
+    WITHIN: lambda true, written: abs(true) <= written,
+}
+
+
+class Statement:
+    """A scale is what the value is multiplied by to be in the written unit."""
+
+    def __init__(self, number: WrittenNumber, context: NumberContext, value: Value) -> None:
+        self.number = number
+        self.value = value
+        self._context = context
+        self.is_change = value.kind in ("delta", "rel", "drop")
+        self.unit = self._written_unit()
+        self.bound = number.bound or context.bound
+        # "Within 900 questions" says where, not how many.
+        if self.bound == WITHIN and not (number.unit or self.is_change):
+            self.bound = None
+        self.worded_sign = 0
+        """The sign that a word such as "down" gives a change that has none of its own."""
+        if self.is_change and context.direction and not number.sign:
+            self.worded_sign = _sign_of(context.direction, value)
+        self.sign = number.sign or self.worded_sign or 1
+
+    def _written_unit(self) -> str | None:
+        if self.number.unit or self.value.kind == "count":
+            return self.number.unit
+        if self._context.unit:
+            return self._context.unit
+        row_unit = self._context.row_unit
+        is_of_its_kind = row_unit and self.value.unit and units.factor(self.value.unit, row_unit)
+        return row_unit if is_of_its_kind and self.value.kind == "level" else None
+
+    def scales(self) -> list[Fraction]:
+        """Those that the number may be written in. There are none if its unit is not of the value's kind."""
+        scales = [_scale(self.value, self.unit)]
+        if self.unit is None:
+            if self._context.possible_unit and self.value.kind != "count":
+                scales.append(_scale(self.value, self._context.possible_unit))
+            if self._may_be_out_of_100():
+                scales.append(_OUT_OF_100)
+        return [scale for scale in scales if scale is not None]
+
+    def _may_be_out_of_100(self) -> bool:
+        """Scores are often written so, with no sign. Above 1, that cannot be mistaken for the fraction."""
+        is_fraction = self.value.unit == units.FRACTION and self.value.kind in ("level", "delta")
+        looks_like_score = self._context.in_table or self.number.is_decimal or bool(self.number.sign)
+        return is_fraction and looks_like_score and self.number.readings[0].magnitude > 1
+
+    def true(self, scale: Fraction) -> Fraction:
+        """What the digits should be."""
+        return self.value.number * scale / self.number.scale
+
+    def holds(self, scale: Fraction) -> bool:
+        true = self.true(scale)
+        # "Down 0%" is false of a rise, however small.
+        if true * self.worded_sign < 0:
+            return False
+        return any(self._holds_as(reading, true) for reading in self.number.readings)
+
+    def _holds_as(self, reading: DigitsReading, true: Fraction) -> bool:
+        written = self.sign * reading.magnitude
+        if self.bound is None:
+            return rounds_to(true, written, reading.places)
+        is_within = _BOUNDS[self.bound]
+        if self.worded_sign:
+            # "Over 90% fewer" bounds the size of the fall.
+            return is_within(abs(true), reading.magnitude)
+        if is_within(true, written):
+            return True
+        # In "a gain over 0.26" the word is no bound.
+        may_be_preposition = self.bound in (OVER, UNDER) and not self.is_change
+        is_precise = reading.places > 0 or true == written
+        return may_be_preposition and is_precise and rounds_to(true, written, reading.places)
+
+    def nearest_reading(self, scale: Fraction) -> DigitsReading:
+        true = self.true(scale)
+        return min(self.number.readings, key=lambda reading: times_apart(true, reading.magnitude))
+
+    def distance(self, scale: Fraction) -> Fraction:
+        """As a factor."""
+        return times_apart(self.true(scale), self.nearest_reading(scale).magnitude)
+
+
+def _scale(value: Value, unit: str | None) -> Fraction | None:
+    """None if the value cannot be written in that unit."""
+    if value.kind in ("rel", "drop"):
+        return _OUT_OF_100 if unit == units.PERCENT else None
+    if unit is None:
+        return _AS_IT_IS
+    if value.kind == "ratio":
+        return {units.PERCENT: _OUT_OF_100, POINTS: None}.get(unit, _AS_IT_IS)
+    if unit == TIMES:
+        may_be_factor = value.kind != "delta" and units.dimension(value.unit) is None
+        return _AS_IT_IS if may_be_factor else None
+    if unit == units.PERCENT and value.kind == "delta":
+        return None
+    if unit in (units.PERCENT, POINTS):
+        return units.factor(value.unit or units.FRACTION, units.PERCENT)
+    if value.unit is None:
+        return _AS_IT_IS
+    return units.factor(value.unit, unit)
+
+
+def _sign_of(direction: Direction, value: Value) -> int:
+    higher_is_better = value.higher_is_better
+    if higher_is_better is None:
+        # Nothing says what this is. What gets faster or drops is most often a time, and what gets better a score.
+        higher_is_better = not (direction.is_of_speed or value.kind == "drop")
+    signs = direction.signs(higher_is_better)
+    if value.kind == "drop":
+        signs = {-sign for sign in signs}
+    # A word that may mean either is taken in the sense that is true.
+    return min(signs) if value.number < 0 else max(signs)

@@ -1,0 +1,163 @@
+"""A passage's text, analysed once. Every rule and `bind` read prose through this, and in no other way."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from cortex_reports.language.directions import Direction, direction_of_label
+from cortex_reports.language.folding import fold
+from cortex_reports.language.lexicon import Lexicon
+from cortex_reports.language.names import SystemNames, spellings_of
+from cortex_reports.language.numbers import NumberReader, WrittenNumber
+from cortex_reports.language.sentences import Sentence, SentenceSplitter
+from cortex_reports.language.tokens import Tokeniser
+from cortex_reports.language.unit_words import UnitWords
+from cortex_reports.language.word_sets import WordRange
+
+THIS_PROJECT = "this project"
+"""Stands for the product where the configuration does not name it."""
+
+TextSpan = tuple[int, int]
+_FEW_WORDS = re.compile(r"[^\W\d_]+(?:[ -][^\W\d_]+){0,4}")
+_LAST_WORD = re.compile(r"(\w+)(:?) \Z")
+_LOOK_BACK = 16
+
+
+class Place(NamedTuple):
+    """Where something stands among a sentence's words."""
+
+    sentence: Sentence
+    words: WordRange
+
+
+class ProseReader:
+    def __init__(self, lexicon: Lexicon, product: str | None = None, systems: Iterable[str] = ()) -> None:
+        self.lexicon = lexicon
+        self.product = product or THIS_PROJECT
+        self.tokeniser = Tokeniser(lexicon.spellings)
+        names = SystemNames(self.tokeniser, product, (*systems, *lexicon.rivals))
+        self.splitter = SentenceSplitter(lexicon, names)
+        self.unit_words = UnitWords(lexicon)
+        self._read: dict[object, Prose] = {}
+
+    def read(
+        self, text: str, language: str = "en", code: Sequence[TextSpan] = (), struck: Sequence[TextSpan] = ()
+    ) -> "Prose":
+        """`code` and `struck` are the parts of the text that are shown but not asserted."""
+        key = (text, language, *code, None, *struck)
+        if key not in self._read:
+            self._read[key] = Prose(self, text, language, code, struck)
+        return self._read[key]
+
+    def is_named_in(self, sentence: Sentence, name: str) -> bool:
+        """Whether the sentence spells out the name of a metric, a slice or the like."""
+        words = " ".join(("", *sentence.plain, ""))
+        return any(" ".join(("", *spelling, "")) in words for spelling in spellings_of(name, self.tokeniser))
+
+
+class Prose:
+    """Each part of the analysis is made when it is first asked for."""
+
+    def __init__(
+        self, reader: ProseReader, text: str, language: str, code: Sequence[TextSpan], struck: Sequence[TextSpan]
+    ) -> None:
+        self.reader = reader
+        self.lexicon = reader.lexicon
+        self.text = text
+        self.language = language
+        self.hidden = [*(span for span in code if not self._is_emphasis(*span)), *struck]
+        """The parts that are shown but not asserted."""
+
+    def _is_emphasis(self, start: int, end: int) -> bool:
+        """In "it is `production-ready`", the code span is only emphasis."""
+        before = _LAST_WORD.search(self.text, max(0, start - _LOOK_BACK), start)
+        if before is None or not _FEW_WORDS.fullmatch(self.text, start, end):
+            return False
+        words = [fold(before[1]), *before[2]]
+        return len(words) in self.lexicon["before_predicate"].ends(words, 0)
+
+    @cached_property
+    def asserted_text(self) -> str:
+        """The text with what is hidden blanked out."""
+        text = self.text
+        if self.hidden:
+            characters = list(text)
+            for start, end in self.hidden:
+                characters[start:end] = "`" * (end - start)
+            text = "".join(characters)
+        return text
+
+    def is_hidden(self, index: int) -> bool:
+        return self.asserted_text[index] != self.text[index]
+
+    @cached_property
+    def sentences(self) -> list[Sentence]:
+        tokens = self.reader.tokeniser.tokens(self.asserted_text)
+        return list(self.reader.splitter.sentences(self.asserted_text, tokens))
+
+    @cached_property
+    def number_reader(self) -> NumberReader:
+        return NumberReader(self.reader.unit_words, self.lexicon.decimal_mark(self.language))
+
+    @cached_property
+    def numbers(self) -> list[WrittenNumber]:
+        return self.number_reader.find(self.text)
+
+    @property
+    def with_code(self) -> "Prose":
+        """The same text with nothing hidden, for what a code span names or says of a number within it."""
+        return self.reader.read(self.text, self.language) if self.hidden else self
+
+    def place_of(self, number: WrittenNumber) -> Place:
+        if self.is_hidden(number.digits[0]):
+            return self.with_code.place_of(number)
+        sentence = self.sentence_at(number.digits[0])
+        return Place(sentence, sentence.words_within(number.start, number.end))
+
+    def sentence_at(self, index: int) -> Sentence:
+        """The sentence that holds a character of the text, or else the last that begins before it."""
+        begun = bisect_right(self.sentences, index, key=lambda sentence: sentence.extent[0])
+        return self.sentences[max(0, begun - 1)]
+
+    def number_before(self, number: WrittenNumber) -> WrittenNumber | None:
+        index = bisect_right(self.numbers, number.start, key=lambda other: other.end)
+        return self.numbers[index - 1] if index else None
+
+    def number_after(self, number: WrittenNumber) -> WrittenNumber | None:
+        index = bisect_left(self.numbers, number.end, key=lambda other: other.start)
+        return self.numbers[index] if index < len(self.numbers) else None
+
+    def words_between(self, first: WrittenNumber, second: WrittenNumber) -> list[str] | None:
+        """None unless both are in one sentence."""
+        one = self.place_of(first)
+        other = self.place_of(second)
+        if one.sentence is not other.sentence:
+            return None
+        return one.sentence.plain[one.words.end : other.words.start]
+
+    def text_of(self, sentence: Sentence, words: WordRange) -> str:
+        """Some words as they are written."""
+        if words.start >= words.end:
+            return ""
+        return self.text[sentence.spans[words.start][0] : sentence.spans[words.end - 1][1]]
+
+    def mentions(self, word_class: str) -> bool:
+        return any(sentence.mentions(word_class) for sentence in self.sentences)
+
+    @cached_property
+    def first_system(self) -> str | None:
+        for sentence in self.sentences:
+            for system in sentence.systems.values():
+                return system
+        return None
+
+    @cached_property
+    def unit_as_header(self) -> str | None:
+        """The unit that this text, as a table's header, gives its cells."""
+        return self.reader.unit_words.unit_in_header(self.text)
+
+    @cached_property
+    def direction_as_header(self) -> Direction | None:
+        return direction_of_label(self.sentences[0]) if self.sentences else None

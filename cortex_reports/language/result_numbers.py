@@ -1,0 +1,96 @@
+"""Whether a number in prose may be a result, and not a date, a version, a name or a setting."""
+
+import re
+
+from cortex_reports.language.folding import fold
+from cortex_reports.language.numbers import WrittenNumber
+from cortex_reports.language.prose import Prose
+from cortex_reports.model.metric import metric_named
+
+_REACH = 40
+_EVERYDAY_FRACTIONS = ("24/7", "1/2")
+_MONTH_AND_YEAR = re.compile(r"(?:19|20)\d\d.*|[012].*/(?:19|20)\d\d")
+_IDENTIFIER = re.compile(
+    r"""
+      \d{4}\.\d{4,5}    # a paper: 2402.17753
+    | [\d.]+[bB]        # a model's size: 7B
+    """,
+    re.VERBOSE,
+)
+_NAME_GOES_ON = re.compile(r"[^\W\d]|[-.]\w")  # "3.5-turbo", "1.5B"
+_ASSIGNED = re.compile(
+    r"""
+    (?: \b[a-z] \s*[=<>]\s*     # "k = 5", "p < 0.05"
+      | \w=                     # "alpha=0.5"
+    )\Z
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_ASSIGNEE = re.compile(r"([\w@]+)\s*=\s*\Z")
+_NAME_BEFORE = re.compile(r"(?P<name>[^\W\d][\w.+]*)(?P<joint>[ -])\Z")
+_VERSION = re.compile(r"[1-9]\d?\.\d{1,2}\+?|0\.\d")
+
+
+def looks_like_result(prose: Prose, number: WrittenNumber) -> bool:
+    """By its own text and sentence. What a table's headers say is for the caller to add."""
+    if _is_date(prose.text, number) or _is_identifier(prose.text, number):
+        return False
+    if number.text == prose.text:
+        return not _is_least_version(number)
+    if _is_setting(prose, number):
+        return False
+    return bool(number.unit or number.total) or not _is_version(prose, number)
+
+
+def names_a_setting(header: Prose) -> bool:
+    """Whether a table's header is no more than the name of a setting, as "Batch size (tokens)" is."""
+    if len(header.with_code.sentences) != 1:
+        return False
+    sentence = header.with_code.sentences[0]
+    label = sentence.plain[: sentence.clauses[0].end]
+    has_only_an_aside = len(label) == len(sentence.plain) or sentence.plain[len(label)] == "("
+    return has_only_an_aside and header.lexicon.pattern("setting_header").fills(label)
+
+
+def _is_date(text: str, number: WrittenNumber) -> bool:
+    if not number.total:
+        return False
+    has_third_part = text.endswith("/", 0, number.start) or text.startswith("/", number.end)
+    return has_third_part or number.text in _EVERYDAY_FRACTIONS or bool(_MONTH_AND_YEAR.fullmatch(number.text))
+
+
+def _is_identifier(text: str, number: WrittenNumber) -> bool:
+    is_part_of_name = not number.unit and _NAME_GOES_ON.match(text, number.end)
+    return bool(is_part_of_name or _IDENTIFIER.fullmatch(number.text))
+
+
+def _is_setting(prose: Prose, number: WrittenNumber) -> bool:
+    before = prose.text[max(0, number.start - _REACH) : number.start]
+    assignee = _ASSIGNEE.search(before)
+    if assignee and metric_named(assignee[1]).family:
+        return False
+    if _ASSIGNED.search(before):
+        return True
+    sentence, words = prose.with_code.place_of(number)
+    patterns = prose.lexicon.pattern
+    if patterns("setting_before").precedes(sentence.plain, words.start):
+        return True
+    return patterns("setting_after").follows(sentence.plain, words.end)
+
+
+def _is_least_version(number: WrittenNumber) -> bool:
+    """As in "3.11+"."""
+    return number.text.endswith("+") and not number.unit and not number.total
+
+
+def _is_version(prose: Prose, number: WrittenNumber) -> bool:
+    """As in "Llama 3.1" and "gpt-3.5", but not "LOCOMO 0.56"."""
+    before = _NAME_BEFORE.search(prose.text, max(0, number.start - _REACH), number.start)
+    if before is None or prose.reader.read(before["name"]).mentions("result"):
+        return _is_least_version(number)
+    if before["joint"] == "-":
+        return True
+    opens_sentence = prose.with_code.place_of(number).sentence.extent[0] == before.start()
+    if opens_sentence and (prose.lexicon.is_ordinary(fold(before["name"])) or number.text.startswith("0")):
+        return False
+    return not before["name"].islower() and bool(_VERSION.fullmatch(number.text))

@@ -1,0 +1,1 @@
+"""Finds the strong words that a sentence asserts, and of whom. Knows nothing of evidence."""

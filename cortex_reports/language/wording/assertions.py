@@ -1,0 +1,127 @@
+"""Finds the strong phrases that a passage asserts, and whom they are about."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from cortex_reports.language.lexicon_file import ECHO, RULE_OF_MEANING
+from cortex_reports.language.phrases import PhraseMatch
+from cortex_reports.language.prose import Prose
+from cortex_reports.language.sentences import Sentence
+from cortex_reports.language.symbols import NAME
+from cortex_reports.language.wording.stance import Stance
+from cortex_reports.language.wording.subjects import subject_of
+from cortex_reports.language.wording.topics import is_on_topic, is_status
+
+# Where phrases of one rule overlap, the stronger claim stands.
+_STRONGER = ("independent", "best", "production", "guarantee", "cause")
+_WEAKEST = "firsthand"
+
+
+class Assertion(NamedTuple):
+    meaning: str
+    start: int
+    end: int
+    """Its place in the passage's text."""
+    sentence: Sentence
+    subject: str | None
+    """The system that it is said of, if the sentence names one."""
+    rivals: tuple[str, ...]
+    """The other systems that the sentence names. An unknown one is an empty string."""
+    against_itself: bool
+    """Whether it compares a system with its own earlier version."""
+
+    @property
+    def rule(self) -> str:
+        return RULE_OF_MEANING[self.meaning]
+
+    @property
+    def is_label_like(self) -> bool:
+        """Whether it stands in a fragment or a "that…" clause, rather than in a statement of its own."""
+        sentence = self.sentence
+        return sentence.words[0] in sentence.lexicon["complement"] or not sentence.mentions("subject")
+
+
+class AssertionFinder:
+    def __init__(self, product: str) -> None:
+        self._product = product
+        self._asserted: dict[tuple[object, ...], list[PhraseMatch]] = {}
+
+    def in_prose(self, prose: Prose, is_beside_score: bool = False) -> Iterator[Assertion]:
+        for sentence in prose.sentences:
+            yield from self.in_sentence(sentence, is_beside_score)
+
+    def in_sentence(self, sentence: Sentence, is_beside_score: bool = False) -> list[Assertion]:
+        """`is_beside_score` says that what is around the sentence, such as its table row, is about a result."""
+        # Sentences that differ only in their names and numbers assert the same.
+        key = (*sentence.words, sentence.is_question, is_beside_score)
+        if key not in self._asserted:
+            self._asserted[key] = self._asserted_phrases(sentence, is_beside_score)
+        return [self._assertion(sentence, match) for match in self._asserted[key]]
+
+    def _asserted_phrases(self, sentence: Sentence, is_beside_score: bool) -> list[PhraseMatch]:
+        found = list(sentence.lexicon.phrases.matches(sentence.words))
+        matches = _without_exceptions([match for match in found if match.meaning != ECHO])
+        if not matches:
+            return []
+        stance = Stance(sentence, matches)
+        may_be_status = is_beside_score and not sentence.mentions("unrelated")
+        asserted: list[PhraseMatch] = []
+        for match in sorted(matches, key=_precedence):
+            if any(_compete(match, other) for other in asserted):
+                continue
+            is_about_results = (may_be_status and is_status(sentence, match)) or is_on_topic(sentence, stance, match)
+            if is_about_results and stance.asserts(match):
+                asserted.append(match)
+        for echo in found:
+            if echo.meaning == ECHO and (taken_over := self._taken_over(stance, echo, matches, asserted)):
+                asserted.append(taken_over)
+        return sorted(asserted)
+
+    def _taken_over(
+        self, stance: Stance, echo: PhraseMatch, matches: Sequence[PhraseMatch], asserted: Sequence[PhraseMatch]
+    ) -> PhraseMatch | None:
+        """The echo with the meaning of the last phrase before it, unless that is already said of the product."""
+        earlier = [match for match in matches if match.end <= echo.start]
+        if not earlier:
+            return None
+        echoed = max(earlier, key=lambda match: match.end)
+        for match in asserted:
+            is_same_claim = match == echoed or match.overlaps(echo)
+            if is_same_claim and subject_of(stance.sentence, match, self._product) in (None, self._product):
+                return None
+        return echo._replace(meaning=echoed.meaning, tier=ECHO) if stance.affirms(echo) else None
+
+    def _assertion(self, sentence: Sentence, match: PhraseMatch) -> Assertion:
+        lexicon = sentence.lexicon
+        words = sentence.words
+        subject = self._product if match.tier == ECHO else subject_of(sentence, match, self._product)
+        rivals = [system for system in sentence.systems.values() if system != subject]
+        if not rivals and NAME in words[match.end - 1 : match.end + 2]:
+            rivals.append("")
+        names_earlier_self = lexicon["earlier"].occurs(words, match.start + 1, match.end + 3)
+        # A finding points at "best", not at "is the".
+        telling = [index for index in range(match.start, match.end) if words[index] not in lexicon["lead_in"]]
+        first = telling[0] if telling else match.start
+        return Assertion(
+            meaning=match.meaning,
+            start=sentence.spans[first][0],
+            end=sentence.spans[match.end - 1][1],
+            sentence=sentence,
+            subject=subject,
+            rivals=tuple(dict.fromkeys(rivals)),
+            against_itself=names_earlier_self and not rivals,
+        )
+
+
+def _without_exceptions(matches: list[PhraseMatch]) -> list[PhraseMatch]:
+    exceptions = [match for match in matches if match.tier == "unless"]
+    return [match for match in matches if not any(_compete(match, exception) for exception in exceptions)]
+
+
+def _precedence(match: PhraseMatch) -> tuple[bool, bool, int]:
+    """The strongest first, and then the longest."""
+    return match.meaning not in _STRONGER, match.meaning == _WEAKEST, match.start - match.end
+
+
+def _compete(one: PhraseMatch, other: PhraseMatch) -> bool:
+    return RULE_OF_MEANING[one.meaning] == RULE_OF_MEANING[other.meaning] and one.overlaps(other)

@@ -1,0 +1,56 @@
+"""Whether a strong phrase is someone else's, or is only spoken of as words."""
+
+from cortex_reports.language.symbols import NAME, QUOTE, RIVAL
+from cortex_reports.language.word_sets import WordRange
+from cortex_reports.language.wording.cues import SHORT, Cues
+
+
+def is_attributed(cues: Cues, phrase: WordRange, segment: WordRange) -> bool:
+    for cue in cues.spans("according_to", *segment):
+        is_our_source = cues.has("our_side", cue.end, cue.end + 2)
+        if not is_our_source or cues.has("third_party", cue.end, cue.end + 2):
+            return True
+    for verb in cues.spans("saying", segment.start, phrase.start):
+        if _is_speaker_another(cues, segment.start, verb.start) and not _writer_resumes(cues, verb.end, phrase.start):
+            return True
+    verbs_after = cues.spans("saying", phrase.end, segment.end)
+    return any(_is_closing_attribution(cues, phrase, verb.start, segment.end) for verb in verbs_after)
+
+
+def _is_speaker_another(cues: Cues, first: int, verb: int) -> bool:
+    """The speaker is the nearest party before the verb."""
+    for index in reversed(range(first, verb)):
+        if cues.is_at("third_party", index) or cues.words[index] in (RIVAL, NAME):
+            return not cues.has("our", index - 2, index)
+        if cues.is_at("our_side", index):
+            return cues.has("third_party", max(first, index - 3), index) or cues.is_at("reported", verb)
+    return not cues.is_word("also_a_noun", verb)
+
+
+def _writer_resumes(cues: Cues, verb_end: int, phrase_start: int) -> bool:
+    """In "while Zep claims a lead, we win", the second clause is the writer's."""
+    for index in range(verb_end + 1, phrase_start):
+        if cues.words[index] == "," and cues.has("ourselves", index + 1, index + 4):
+            return True
+        if cues.is_at("joiner", index) and cues.is_at("we", index + 1):
+            return True
+    return False
+
+
+def _is_closing_attribution(cues: Cues, phrase: WordRange, verb: int, last: int) -> bool:
+    """As in "it is the best, Zep says"."""
+    closes_segment = "," in cues.words[phrase.end : verb] and last - verb <= SHORT
+    return closes_segment and (cues.has("third_party", verb - 2, verb) or cues.has("third_party", verb + 1, last))
+
+
+def is_mentioned(cues: Cues, phrase: WordRange, segment: WordRange) -> bool:
+    """Whether it stands as words that are spoken of, as in "the checker rejects “certified”"."""
+    is_quoted = cues.words[: phrase.start].count(QUOTE) % 2 == 1
+    if not is_quoted:
+        just_after = min(segment.end, phrase.end + 2)
+        return cues.has("about_words", segment.start, phrase.start) or cues.has("about_words", phrase.end, just_after)
+    if cues.has("about_words") or cues.has("saying") or cues.has("misgiving"):
+        return True
+    # Quotation marks around a predicate, as in "it is “certified”", only stress it.
+    opening = cues.last_index(QUOTE, phrase.start)
+    return not cues.has("subject", segment.start, opening if opening > segment.start else phrase.start)

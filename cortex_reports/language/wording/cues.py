@@ -1,0 +1,57 @@
+"""A sentence's words as cues to its stance, without those that only look like cues."""
+
+from collections.abc import Iterator
+
+from cortex_reports.language.sentences import Sentence
+from cortex_reports.language.word_sets import WordRange
+
+SHORT = 4
+"""The most words that still count as close by."""
+
+_IDIOM = "§idiom"
+_DOUBT_REACH = 7
+_COMPLEMENT_REACH = 6
+
+
+class Cues:
+    def __init__(self, sentence: Sentence) -> None:
+        self._lexicon = sentence.lexicon
+        self.words = list(sentence.words)
+        # "No doubt", "not only" and "even if" deny and suppose nothing.
+        for idiom in list(self.spans("idiom")):
+            self._mask(*idiom)
+        # Nor does a double negative: "nobody can dispute that", "it is no exaggeration to call".
+        for doubt in list(self.spans("doubting")):
+            self._mask_if_denied(doubt)
+
+    def _mask(self, start: int, end: int) -> None:
+        self.words[start:end] = [_IDIOM] * (end - start)
+
+    def _mask_if_denied(self, doubt: WordRange) -> None:
+        negations = self.spans("negation", doubt.start - _DOUBT_REACH, doubt.start)
+        starts = [cue.start for cue in negations if "," not in self.words[cue.start : doubt.start]]
+        if not starts:
+            return
+        start = starts[0] - 1 if self.is_at("hedge", starts[0] - 1) else starts[0]
+        following = self.words[doubt.end : doubt.end + _COMPLEMENT_REACH]
+        tellings = [index for index, word in enumerate(following, doubt.end) if word in self._lexicon["telling"]]
+        self._mask(start, tellings[0] + 1 if tellings else doubt.end)
+
+    def spans(self, word_class: str, start: int = 0, end: int | None = None) -> Iterator[WordRange]:
+        return self._lexicon[word_class].spans(self.words, start, end)
+
+    def has(self, word_class: str, start: int = 0, end: int | None = None) -> bool:
+        """Whether a member of the class begins among these words."""
+        return self._lexicon[word_class].occurs(self.words, start, end)
+
+    def is_at(self, word_class: str, index: int) -> bool:
+        """Whether a member of the class begins at this word."""
+        return bool(self._lexicon[word_class].ends(self.words, index))
+
+    def is_word(self, word_class: str, index: int) -> bool:
+        """Whether this word is a member by itself."""
+        return index >= 0 and self.words[index] in self._lexicon[word_class]
+
+    def last_index(self, word: str, end: int) -> int:
+        """Of a word that is known to stand before `end`."""
+        return end - 1 - self.words[:end][::-1].index(word)
