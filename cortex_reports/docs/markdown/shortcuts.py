@@ -5,7 +5,7 @@ markdown-it makes three tokens for each table cell, and tries every rule twice o
 
 import re
 
-from markdown_it.rules_block import StateBlock, table
+from markdown_it.rules_block import StateBlock, list_block, table
 
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 # markdown-it's limit. Without one, a wide header over many short rows would make millions of empty cells.
@@ -53,7 +53,7 @@ def whole_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 
 def plain_paragraph(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """A paragraph in which no line could begin another block. Any other is left to markdown-it's rules."""
+    """A paragraph that ends at a blank line or the next list item. Where there is doubt, markdown-it's rules decide."""
     if state.is_code_block(start):
         return False
     line = start
@@ -63,6 +63,8 @@ def plain_paragraph(state: StateBlock, start: int, end: int, silent: bool) -> bo
         if first >= last:
             break
         if _MAY_BEGIN_A_BLOCK.match(state.src, first, last):
+            if line > start and _is_next_item(state, line):
+                break
             return False
         line += 1
 
@@ -71,6 +73,12 @@ def plain_paragraph(state: StateBlock, start: int, end: int, silent: bool) -> bo
     token.map = [start, line]
     state.line = line
     return True
+
+
+def _is_next_item(state: StateBlock, line: int) -> bool:
+    """Whether the line ends a list item by beginning another."""
+    is_outdented = 0 <= state.sCount[line] < state.blkIndent
+    return is_outdented and list_block(state, line, state.lineMax, True)
 
 
 def _line(state: StateBlock, line: int) -> str:
