@@ -5,7 +5,7 @@ from dataclasses import replace
 from cortex_reports.engine.model import Document
 from cortex_reports.harness.datasets.model import DEVELOPMENT, Dataset, Question
 from cortex_reports.model.errors import UsageError
-from cortex_reports.model.run import name_key
+from cortex_reports.model.text import name_key
 
 _UNLABELLED = "Questions dropped from this run, as they have no valid evidence"
 
