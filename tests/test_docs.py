@@ -53,9 +53,9 @@ def test_a_marker_that_changes_the_page_is_noticed():
 
 
 def test_struck_out_text_is_told_from_code():
-    (passage,) = parse("Run `make`: ~~51%~~ <del>52%</del> <s>53%</s> <kbd>Tab</kbd> 56%").passages
+    (passage,) = parse("It is `make`: ~~51%~~ <del>52%</del> <s>53%</s> <kbd>Tab</kbd> 56%").passages
     assert [span.of(passage.text) for span in passage.struck] == ["51%", "52%", "53%"]
-    assert {"make", "Tab"} <= {span.of(passage.text) for span in passage.code}
+    assert [span.of(passage.text) for span in passage.code] == ["make", "Tab"]
 
 
 FRAGMENTS = [

@@ -149,12 +149,9 @@ class InlineReader:
         if self._struck_from is None:
             self._struck_from = self._text.length
             return match.end()
-        self._strike(self._text.since(self._struck_from))
+        self._text.struck.append(self._text.since(self._struck_from))
         self._struck_from = None
         return self._close(match)
-
-    def _strike(self, span: Span) -> None:
-        self._text.struck.append(span)
 
     def _read_code(self, match: re.Match[str]) -> int:
         closer = self._find_closer(_closing_backticks(len(match[0])), match.end())
@@ -206,7 +203,7 @@ class InlineReader:
             return opener.end()
         span = self._copy_between(opener, closer)
         if name in _STRIKE_TAGS:
-            self._strike(span)
+            self._text.struck.append(span)
         else:
             self._text.code.append(span)
         return self._close(closer)
