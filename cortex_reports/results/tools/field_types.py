@@ -38,6 +38,8 @@ def typed(model: type[ToolModelT], data: object, tool: str) -> ToolModelT:
         return model.model_validate(data)
     except ValidationError as error:
         first = error.errors()[0]
-        message = f"is not what {tool} writes: {first['msg'].lower()}"
+        # pydantic would name the model's class, which means nothing to whoever reads the finding.
+        fault = "input should be an object" if first["type"] == "model_type" else first["msg"].lower()
+        message = f"is not what {tool} writes: {fault}"
         hint = f"Write the file again with {tool}."
         raise InvalidError(broken(first["loc"], message, hint)) from None
