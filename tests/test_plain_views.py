@@ -40,7 +40,7 @@ def block(ws, marker):
 
 
 def test_each_reference_that_show_prints_cites_the_value_beside_it(ws):
-    rows = re.findall(r"^(scores:\S+) +([\d.]+)$", ws.run("show", "scores").out, re.MULTILINE)
+    rows = re.findall(r"^ +(scores:\S+) +([\d.]+)$", ws.run("show", "scores").out, re.MULTILINE)
     assert sorted(value for _, value in rows) == sorted(re.findall(r"0\.\d+", SCORES))
     assert ws.errors("".join(f"{value}<!-- claim: {reference} -->\n\n" for reference, value in rows)) == []
 
@@ -60,7 +60,7 @@ def test_show_says_what_was_inferred_and_gives_a_command_that_works(ws):
 
 def test_show_cuts_no_row_of_a_long_file(ws):
     ws.write("reports/long.csv", "model,accuracy,f1\n" + "".join(f"m{n}x,0.{n + 100},0.{n + 500}\n" for n in range(30)))
-    assert len(re.findall(r"^long:", ws.run("show", "long").out, re.MULTILINE)) == 60
+    assert len(re.findall(r"^ +long:", ws.run("show", "long").out, re.MULTILINE)) == 60
 
 
 @pytest.mark.parametrize("file", ["speed", "reports/speed.json", "../outside:1.json"])

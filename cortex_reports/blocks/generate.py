@@ -63,8 +63,6 @@ class BlockRenderer:
 
     def _as_released(self, document: Doc, block: Block) -> Generated | None:
         """The block as the last release would generate it from today's files, if that is what the doc holds."""
-        if not block.body.of(document.text.content).strip():
-            return None
         try:
             released = self._generate(document, block, RELEASED)
         except UsageError:
