@@ -19,7 +19,7 @@ from cortex_reports.blocks.overview import overview
 from cortex_reports.docs.markup import markdown
 from cortex_reports.docs.model import Escaped
 from cortex_reports.evidence.change import interval_of
-from cortex_reports.evidence.ledger import Entry, entries
+from cortex_reports.evidence.ledger import LedgerEntry, entries
 from cortex_reports.model.errors import UsageError
 from cortex_reports.model.run import Run
 from cortex_reports.model.text import Phrase
@@ -125,7 +125,7 @@ class Templates:
     def _runs_on_file(self) -> list[Run]:
         return [self._edition.as_known(run) for run in self._project.runs]
 
-    def _ledger(self, run: Run) -> list[Entry]:
+    def _ledger(self, run: Run) -> list[LedgerEntry]:
         return list(entries(run, self._runs_on_file))
 
     def _text(self, value: object) -> Escaped:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from cortex_reports.blocks.figures import Figures
-from cortex_reports.evidence.ledger import Entry
+from cortex_reports.evidence.ledger import LedgerEntry
 from cortex_reports.model.run import Run, name_key
 from cortex_reports.model.text import Phrase
 
@@ -24,7 +24,7 @@ def one_system_each(runs: Sequence[Run]) -> list[Run]:
     return separate
 
 
-def describe_gain(entry: Entry, fmt: Figures) -> Phrase:
+def describe_gain(entry: LedgerEntry, fmt: Figures) -> Phrase:
     if entry.figure.gain is None:
         return _unstated_gain(entry, fmt)
 
@@ -46,14 +46,14 @@ def describe_gain(entry: Entry, fmt: Figures) -> Phrase:
     return Phrase("{kind}, stated as {stated}; its operands give {computed}", **values)
 
 
-def _unstated_gain(entry: Entry, fmt: Figures) -> Phrase:
+def _unstated_gain(entry: LedgerEntry, fmt: Figures) -> Phrase:
     if entry.recomputed is None:
         return Phrase("An absolute score; no gain is stated")
     computed = _amount(entry, entry.recomputed, fmt)
     return Phrase("Absolute: {computed} over the baseline", computed=computed)
 
 
-def _kind_of_gain(entry: Entry) -> Phrase:
+def _kind_of_gain(entry: LedgerEntry) -> Phrase:
     if entry.figure.gain_kind == "relative":
         return Phrase("Relative gain")
     if entry.figure.gain_kind == "reduction":
@@ -61,13 +61,13 @@ def _kind_of_gain(entry: Entry) -> Phrase:
     return Phrase("Absolute gain")
 
 
-def _amount(entry: Entry, gain: float, fmt: Figures, least_places: int = 0) -> str:
+def _amount(entry: LedgerEntry, gain: float, fmt: Figures, least_places: int = 0) -> str:
     if entry.figure.gain_kind in (None, "absolute"):
         return fmt.difference(entry.measurement, gain)
     return fmt.stated_percent(gain, least_places)
 
 
-def _with_bound(entry: Entry, amount: str) -> str:
+def _with_bound(entry: LedgerEntry, amount: str) -> str:
     if entry.figure.gain_bound == "about":
         return Phrase("about {amount}", amount=amount)
     if entry.figure.gain_bound == "over":

@@ -16,7 +16,7 @@ from cortex_reports.evidence.change import Change, Estimate
 from cortex_reports.evidence.classes import Assessment
 from cortex_reports.evidence.comparison import Comparison
 from cortex_reports.evidence.differences import Difference
-from cortex_reports.evidence.ledger import Entry
+from cortex_reports.evidence.ledger import LedgerEntry
 from cortex_reports.model.findings import CheckResult, Finding
 from cortex_reports.model.publication import Figure, Publication, Statement
 from cortex_reports.model.rules import Rule
@@ -61,7 +61,7 @@ ATTRIBUTES: Mapping[type, str] = {
     Publication: "source url qualifier figures statements",
     Figure: "baseline baseline_value pending",
     Statement: "topic system text",
-    Entry: "measurement figure stake disputes replications",
+    LedgerEntry: "measurement figure stake disputes replications",
     Rule: "id severity why how",
     Overview: "lines may may_not",
     OverviewLine: "group run measurement evidence_class spread",

@@ -1,5 +1,7 @@
 """The check: every rule, applied to a project."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
@@ -25,9 +27,57 @@ ARTIFACT_RULES: tuple[Callable[[Project, Sequence[Artifact]], Iterable[Finding]]
     protocols.gate_history,
     protocols.tolerance_keys,
 )
+_MOST_FILES_NAMED = 10
 
 
-def _check_docs(project: Project) -> tuple[list["Analysis"], list[Finding]]:
+def check_project(project: Project, reading_is_enough: bool = False) -> CheckResult:
+    """Raises `UsageError` if there was nothing to verify.
+
+    Plain data that no doc cites is read, but nothing says what its values should be. With `reading_is_enough`,
+    as for a site that only shows them, such files are something to go on with.
+    """
+    analyses, findings = _check_docs(project)
+    cited = {path for analysis in analyses for path in analysis.cited_paths}
+    artifacts = _artifacts_to_check(project, cited)
+    findings += _check_artifacts(project, artifacts)
+
+    unverified = [each for each in artifacts if each.path not in cited and artifact_rules.is_unverified(each)]
+    only_read = [artifact.path for artifact in unverified if _gives_measurements(artifact)]
+    skipped = [artifact.path for artifact in unverified if not _gives_measurements(artifact)]
+    has_verified = bool(findings) or _has_something_to_verify(project, analyses, artifacts)
+    if not has_verified and not (reading_is_enough and only_read):
+        raise _nothing_to_check(skipped, only_read)
+
+    sieve = Sieve(project, [analysis.document for analysis in analyses])
+    sieve.add(dict.fromkeys(findings))
+    sieve.add(sieve.unused_waivers())
+    unchecked = list(_unchecked_numbers(analyses))
+    severities = Counter(finding.severity for finding in sieve.kept)
+    marker_kinds = Counter(claim.marker.kind for analysis in analyses for claim in analysis.claims)
+    summary = Summary(
+        artifacts=len(artifacts) - len(skipped),
+        skipped=len(skipped),
+        docs=len(analyses),
+        claims=marker_kinds["claim"],
+        blocks=sum(len(analysis.blocks) for analysis in analyses),
+        unbound=sum(finding.rule == "unbound-number" for finding in findings),
+        unchecked=len(unchecked),
+        waived=len(sieve.waived),
+        errors=severities["error"],
+        warnings=severities["warning"],
+    )
+    return CheckResult(
+        findings=sorted(sieve.kept, key=_place_of),
+        summary=summary,
+        waived=sieve.waived,
+        skipped=skipped,
+        unchecked=unchecked,
+        artifacts=sorted({artifact.path for artifact in artifacts}.difference(skipped)),
+        gaps=list(_gaps(project, artifacts, only_read)),
+    )
+
+
+def _check_docs(project: Project) -> tuple[list[Analysis], list[Finding]]:
     if not project.docs:
         return [], []
     # The Markdown parser and the wording rules take longer to load than many reports take to check.
@@ -36,65 +86,67 @@ def _check_docs(project: Project) -> tuple[list["Analysis"], list[Finding]]:
     return check_docs(project)
 
 
-def check_project(project: Project) -> CheckResult:
-    analyses, findings = _check_docs(project)
-    cited = set().union(*(analysis.cited_paths for analysis in analyses))
-    on_file = (*project.artifact_paths, *(artifact.path for artifact in project.fixture_corpora))
-    paths = sorted(cited.union(filter(project.reports_on, on_file)))
-    artifacts = [project.artifact(path) for path in paths]
-    # Whatever the paths, an error in a cited artifact leaves the claim on it unverified.
-    findings += (
-        finding
-        for rule in ARTIFACT_RULES
-        for finding in rule(project, artifacts)
-        if finding.severity == "error" or project.reports_on(finding.path)
-    )
-    skipped = [artifact.path for artifact in artifacts if artifact.is_unrecognised and artifact.path not in cited]
-    has_markers = any(analysis.claims or analysis.blocks for analysis in analyses)
-    has_artifacts = any(not artifact.is_unrecognised for artifact in (project.artifacts if analyses else artifacts))
-    if not (findings or has_markers or has_artifacts):
-        raise _nothing_to_check(skipped)
-
-    sieve = Sieve(project, [analysis.document for analysis in analyses])
-    sieve.add(dict.fromkeys(findings))
-    sieve.add(list(sieve.unused_waivers()))
-    unchecked = [
-        Waived(analysis.document.finding("unbound-number", claim.span, "marked `unchecked`"), claim.marker.body)
-        for analysis in analyses
-        for claim in analysis.claims
-        if claim.marker.kind == "unchecked"
-    ]
-    errors = sum(finding.severity == "error" for finding in sieve.kept)
-    summary = Summary(
-        artifacts=len(artifacts) - len(skipped),
-        skipped=len(skipped),
-        docs=len(analyses),
-        claims=sum(claim.marker.kind == "claim" for analysis in analyses for claim in analysis.claims),
-        blocks=sum(len(analysis.blocks) for analysis in analyses),
-        unbound=sum(finding.rule == "unbound-number" for finding in findings),
-        unchecked=len(unchecked),
-        waived=len(sieve.waived),
-        errors=errors,
-        warnings=len(sieve.kept) - errors,
-    )
-    ordered = sorted(sieve.kept, key=lambda finding: (finding.path, finding.line, finding.column))
-    checked = sorted(set(paths).difference(skipped))
-    return CheckResult(ordered, summary, sieve.waived, skipped, unchecked, checked, list(_gaps(project, artifacts)))
+def _artifacts_to_check(project: Project, cited: set[str]) -> list[Artifact]:
+    corpora = [artifact.path for artifact in project.fixture_corpora]
+    on_file = filter(project.reports_on, (*project.artifact_paths, *corpora))
+    return [project.artifact(path) for path in sorted(cited.union(on_file))]
 
 
-def _gaps(project: Project, artifacts: Sequence[Artifact]) -> Iterator[str]:
-    for key, pattern in () if project.is_limited else project.unmatched_patterns():
-        yield f"`{pattern}` under `{key}` (it matches no file)"
-    ranked = (a.run for a in artifacts if a.run and a.run.rankings and not a.run.false_flags)
-    corpora = Counter(str(run.identity.get("corpus")) for run in ranked)
-    for corpus, count in corpora.items():
+def _check_artifacts(project: Project, artifacts: Sequence[Artifact]) -> Iterator[Finding]:
+    for rule in ARTIFACT_RULES:
+        for finding in rule(project, artifacts):
+            # Whatever the paths, an error in a cited artifact leaves the claim on it unverified.
+            if finding.severity == "error" or project.reports_on(finding.path):
+                yield finding
+
+
+def _gives_measurements(artifact: Artifact) -> bool:
+    return artifact.run is not None and bool(artifact.run.measurements)
+
+
+def _has_something_to_verify(project: Project, analyses: Sequence[Analysis], artifacts: Sequence[Artifact]) -> bool:
+    if any(analysis.claims or analysis.blocks for analysis in analyses):
+        return True
+    # A doc with no marker is still judged, by its wording, against all that is on file.
+    in_reach = project.artifacts if analyses else artifacts
+    return not all(map(artifact_rules.is_unverified, in_reach))
+
+
+def _unchecked_numbers(analyses: Sequence[Analysis]) -> Iterator[Waived]:
+    for analysis in analyses:
+        for claim in analysis.claims:
+            if claim.marker.kind == "unchecked":
+                finding = analysis.document.finding("unbound-number", claim.span, "marked `unchecked`")
+                yield Waived(finding, claim.marker.body)
+
+
+def _place_of(finding: Finding) -> tuple[str, int, int]:
+    return finding.path, finding.line, finding.column
+
+
+def _gaps(project: Project, artifacts: Sequence[Artifact], only_read: Sequence[str]) -> Iterator[str]:
+    for path in only_read:
+        yield f"the values in {path} (plain data that no doc cites)"
+    if not project.is_limited:
+        for key, pattern in project.unmatched_patterns():
+            yield f"`{pattern}` under `{key}` (it matches no file)"
+    reports_by_corpus: Counter[str] = Counter()
+    for artifact in artifacts:
+        run = artifact.run
+        if run and run.rankings and not run.false_flags:
+            reports_by_corpus[str(run.identity.get("corpus"))] += 1
+    for corpus, count in reports_by_corpus.items():
         if corpus not in project.corpora:
             yield f"isolation and ranked IDs in {count} report(s) on `{corpus}` (that corpus is not among the reports)"
 
 
-def _nothing_to_check(skipped: list[str]) -> UsageError:
-    passed_over = f" Of no known format, and not checked: {', '.join(skipped[:10])}." if skipped else ""
-    return UsageError(
-        f"nothing to check: no artifact of a known format, and no marker in a doc.{passed_over} "
-        "Put result files under reports/, or name them on the command line."
-    )
+def _nothing_to_check(skipped: Sequence[str], only_read: Sequence[str]) -> UsageError:
+    sentences = ["nothing to check: no artifact of a known format, and no marker in a doc."]
+    if skipped:
+        sentences.append(f"Of no known format, and not checked: {', '.join(skipped[:_MOST_FILES_NAMED])}.")
+    if only_read:
+        sentences.append(f"Read as plain data, and not cited: {', '.join(only_read[:_MOST_FILES_NAMED])}.")
+        sentences.append("Tie a doc's numbers to them with `cortex-reports bind`, or add a `results` block.")
+    else:
+        sentences.append("Put result files under reports/, or name them on the command line.")
+    return UsageError(" ".join(sentences))

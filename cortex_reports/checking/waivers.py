@@ -14,61 +14,93 @@ if TYPE_CHECKING:
     from cortex_reports.docs.model import Doc, Waiver
 
 
+def _start_of(waiver: Waiver) -> int:
+    return waiver.covers.start
+
+
 class Sieve:
+    """Sorts findings into those that are kept and those that are waived."""
+
     def __init__(self, project: Project, documents: Sequence[Doc]) -> None:
         self._project = project
         self._documents = {document.path: document for document in documents}
-        self._waivers: dict[tuple[str, str], list[Waiver]] = {}
+        self._by_path_and_rule: dict[tuple[str, str], list[Waiver]] = {}
         for document in documents:
-            for waiver in sorted(document.waivers, key=lambda waiver: waiver.covers.start):
-                self._waivers.setdefault((document.path, waiver.rule), []).append(waiver)
-        self._used: set[object] = set()
+            for waiver in sorted(document.waivers, key=_start_of):
+                self._by_path_and_rule.setdefault((document.path, waiver.rule), []).append(waiver)
+        self._used_in_docs: set[tuple[str, Waiver]] = set()
+        self._used_by_aliases: set[tuple[str, str]] = set()
         self.kept: list[Finding] = []
         self.waived: list[Waived] = []
 
     def add(self, findings: Iterable[Finding]) -> None:
         for finding in findings:
             if finding.rule in UNIVERSAL_RULES or finding.firmness == "fixed":
-                self.kept.append(finding._replace(hint=f"{finding.hint} This cannot be waived or lowered."))
-                continue
-            is_free = finding.firmness == "free"
-            reason = self._block_waiver(finding) or (self._artifact_waiver(finding) if is_free else None)
-            severity = self._project.config.rules.get(finding.rule) if is_free else None
-            if reason:
+                hint = f"{finding.hint} This cannot be waived or lowered."
+                self.kept.append(finding._replace(hint=hint))
+            elif reason := self._reason_to_waive(finding):
                 self.waived.append(Waived(finding, reason))
-            elif severity != "off":
-                self.kept.append(finding._replace(severity=severity) if severity else finding)
+            else:
+                self._keep_as_configured(finding)
+
+    def _keep_as_configured(self, finding: Finding) -> None:
+        severity = self._project.config.rules.get(finding.rule)
+        if severity is None or finding.firmness != "free":
+            self.kept.append(finding)
+        elif severity != "off":
+            self.kept.append(finding._replace(severity=severity))
+
+    def _reason_to_waive(self, finding: Finding) -> str | None:
+        reason = self._block_waiver(finding)
+        if reason or finding.firmness != "free":
+            return reason
+        return self._artifact_waiver(finding)
 
     def _block_waiver(self, finding: Finding) -> str | None:
-        waivers = self._waivers.get((finding.path, finding.rule))
+        waivers = self._by_path_and_rule.get((finding.path, finding.rule))
         if not waivers:
             return None
-        offset = self._documents[finding.path].text.line_starts[finding.line - 1] + finding.column - 1
-        before = bisect_right(waivers, offset, key=lambda waiver: waiver.covers.start)
-        for index in range(before - 1, -1, -1):
-            if offset < waivers[index].covers.end:
-                self._used.add((finding.path, waivers[index]))
-                return waivers[index].reason
+        line_starts = self._documents[finding.path].text.line_starts
+        offset = line_starts[finding.line - 1] + finding.column - 1
+        begun = bisect_right(waivers, offset, key=_start_of)
+        for index in reversed(range(begun)):
+            waiver = waivers[index]
+            if offset < waiver.covers.end:
+                self._used_in_docs.add((finding.path, waiver))
+                return waiver.reason
         return None
 
     def _artifact_waiver(self, finding: Finding) -> str | None:
-        reason = None
-        for alias in (alias for path in finding.artifacts for alias in self._project.aliases_of(path)):
-            if found := self._project.config.artifacts[alias].allow.get(finding.rule):
-                self._used.add((alias, finding.rule))
-                reason = reason or found
-        return reason
+        """The first reason that is given. Every waiver that applies counts as used."""
+        first_reason = None
+        for path in finding.artifacts:
+            for alias in self._project.aliases_of(path):
+                reason = self._project.config.artifacts[alias].allow.get(finding.rule)
+                if reason:
+                    self._used_by_aliases.add((alias, finding.rule))
+                    first_reason = first_reason or reason
+        return first_reason
 
-    def unused_waivers(self) -> Iterator[Finding]:
-        project = self._project
+    def unused_waivers(self) -> list[Finding]:
+        unused = list(self._unused_in_docs())
+        # A check of part of the project cannot tell whether the rest needs a waiver.
+        if not self._project.is_limited:
+            unused += self._unused_by_aliases()
+        return unused
+
+    def _unused_in_docs(self) -> Iterator[Finding]:
         for document in self._documents.values():
             for waiver in document.waivers:
-                if (document.path, waiver) not in self._used:
+                if (document.path, waiver) not in self._used_in_docs:
                     message = f"this waiver of `{waiver.rule}` waives nothing in the next block"
                     yield document.finding("unused-waiver", waiver.marker.source, message, "Remove it.")
-        # A check of part of the project cannot tell whether the rest needs a waiver.
-        for alias, settings in () if project.is_limited else project.config.artifacts.items():
-            for rule in (rule for rule in settings.allow if (alias, rule) not in self._used):
-                line, column = project.config_file.locate("artifacts", alias, "allow", rule)
+
+    def _unused_by_aliases(self) -> Iterator[Finding]:
+        config_file = self._project.config_file
+        for alias, settings in self._project.config.artifacts.items():
+            for rule in settings.allow:
+                if (alias, rule) in self._used_by_aliases:
+                    continue
+                line, column = config_file.locate("artifacts", alias, "allow", rule)
                 message = f"the waiver of `{rule}` for `{alias}` waives nothing"
-                yield Finding("unused-waiver", "warning", project.config_file.name, line, column, message, "Remove it.")
+                yield Finding("unused-waiver", "warning", config_file.name, line, column, message, "Remove it.")

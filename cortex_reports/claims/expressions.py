@@ -9,14 +9,32 @@ from cortex_reports.model import limits
 from cortex_reports.model.errors import FindingError, did_you_mean
 
 AGGREGATES = ("mean", "median", "sum", "min", "max", "count")
-_ARITY = {
+_ARITY: dict[str, int | None] = {
     **dict.fromkeys(("delta", "rel", "drop", "ratio", "share", "unit"), 2),
     **dict.fromkeys(("n", "correct", "low", "high"), 1),
-    **dict.fromkeys(AGGREGATES, 0),
+    **dict.fromkeys(AGGREGATES, None),
 }
-_CALL = re.compile(r"([A-Za-z_]\w*)\s*\((.*)\)", re.DOTALL)
-_REFERENCE = re.compile(r"""(?:"([^"]+)"|([^:#"]+?))\s*(?::(.*)|#(.*))?""", re.DOTALL)
-_SYMBOL = re.compile(r""""(?:[^"\\]|\\.)*"|(?<![\w])'(?:[^'\\]|\\.)*'|[(\[\]),"]""")
+"""How many arguments each function takes; None for any number."""
+
+_NUMBER = re.compile(r"\d{1,15}(\.\d{1,15})?", re.ASCII)
+_CALL = re.compile(r"(?P<function>[A-Za-z_]\w*)\s*\((?P<arguments>.*)\)", re.DOTALL)
+_REFERENCE = re.compile(
+    r"""
+    (?: "(?P<quoted>[^"]+)" | (?P<bare>[^:\#"]+?) ) \s*   # after, or "my run.json"
+    (?: : (?P<selector>.*)                                # :recall@10/temporal
+      | \# (?P<jsonpath>.*)                               # #scores.mean
+    )?
+    """,
+    re.DOTALL | re.VERBOSE,
+)
+_SYMBOL = re.compile(
+    r"""
+    " (?: [^"\\] | \\. )* "               # "a,b"
+    | (?<!\w) ' (?: [^'\\] | \\. )* '     # 'a,b', but not the apostrophe in Mem0's
+    | [(\[\]),"]                          # a bracket, a comma, or a quote that is not closed
+    """,
+    re.VERBOSE,
+)
 
 
 class Reference(NamedTuple):
@@ -27,7 +45,9 @@ class Reference(NamedTuple):
     def __str__(self) -> str:
         if self.jsonpath is not None:
             return f"{self.artifact}#{self.jsonpath}"
-        return f"{self.artifact}:{self.selector}" if self.selector else self.artifact
+        if self.selector:
+            return f"{self.artifact}:{self.selector}"
+        return self.artifact
 
 
 class Call(NamedTuple):
@@ -57,34 +77,56 @@ def parse_expression(text: str) -> Expression:
 def _parse(text: str, depth: int) -> Expression:
     if depth > limits.EXPRESSION_DEPTH:
         raise malformed(f"calls are nested more than {limits.EXPRESSION_DEPTH} deep")
-    if depth and re.fullmatch(r"\d{1,15}(\.\d{1,15})?", text, re.ASCII):
+    is_an_argument = depth > 0
+    if is_an_argument and _NUMBER.fullmatch(text):
         return Fraction(text)
     if call := _CALL.fullmatch(text):
-        name = call[1]
-        if name not in _ARITY:
-            raise malformed(f"`{name}` is not a function", did_you_mean(name, _ARITY) or f"Use {', '.join(_ARITY)}.")
-        arguments = split_arguments(call[2])
-        if len(arguments) != (_ARITY[name] or len(arguments)):
-            raise malformed(f"`{name}` takes {_ARITY[name]} argument(s), not {len(arguments)}")
-        return Call(name, tuple(_parse(argument, depth + 1) for argument in arguments))
-    reference = _REFERENCE.fullmatch(text)
-    if reference is None or "" in (reference[3], reference[4]) or not (reference[1] or reference[2]).strip():
-        raise malformed(f"`{text}` is not a reference" if text else "an argument is empty")
-    return Reference(reference[1] or reference[2], reference[3] and reference[3].strip(), reference[4])
+        return _parse_call(call["function"], call["arguments"], depth)
+    return _parse_reference(text)
+
+
+def _parse_call(function: str, argument_text: str, depth: int) -> Call:
+    if function not in _ARITY:
+        hint = did_you_mean(function, _ARITY) or f"Use {', '.join(_ARITY)}."
+        raise malformed(f"`{function}` is not a function", hint)
+    arguments = split_arguments(argument_text)
+    arity = _ARITY[function]
+    if arity is not None and len(arguments) != arity:
+        raise malformed(f"`{function}` takes {arity} argument(s), not {len(arguments)}")
+    return Call(function, tuple(_parse(argument, depth + 1) for argument in arguments))
+
+
+def _parse_reference(text: str) -> Reference:
+    if not text:
+        raise malformed("an argument is empty")
+    parts = _REFERENCE.fullmatch(text)
+    if parts is None:
+        raise malformed(f"`{text}` is not a reference")
+    artifact = parts["quoted"] or parts["bare"]
+    selector, jsonpath = parts["selector"], parts["jsonpath"]
+    if not artifact.strip() or selector == "" or jsonpath == "":
+        raise malformed(f"`{text}` is not a reference")
+    return Reference(artifact, selector and selector.strip(), jsonpath)
 
 
 def split_arguments(text: str) -> list[str]:
     """Splits at the commas that are outside brackets and quotes."""
-    parts, start, depth = [], 0, 0
-    for symbol in _SYMBOL.finditer(text):
-        if symbol[0] == '"':
+    arguments = []
+    start = depth = 0
+    for found in _SYMBOL.finditer(text):
+        symbol = found[0]
+        if symbol == '"':
             raise malformed(f"a quote is not closed in `{text}`")
-        depth += (symbol[0] in "([") - (symbol[0] in ")]")
+        if symbol in ("(", "["):
+            depth += 1
+        elif symbol in (")", "]"):
+            depth -= 1
+        elif symbol == "," and depth == 0:
+            arguments.append(text[start : found.start()].strip())
+            start = found.end()
         if depth < 0:
             break
-        if symbol[0] == "," and not depth:
-            parts.append(text[start : symbol.start()].strip())
-            start = symbol.end()
     if depth:
         raise malformed(f"the brackets in `{text}` do not match")
-    return [*parts, text[start:].strip()]
+    arguments.append(text[start:].strip())
+    return arguments

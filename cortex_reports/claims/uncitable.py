@@ -67,7 +67,7 @@ def _cutoff_of_recall(metric: Metric, circumstances: Sequence[Circumstances]) ->
         return None
     if metric.cutoff is not None:
         return metric.cutoff if metric.name.endswith(str(metric.cutoff)) else None
-    if metric.qualifiers or metric.statistic or not circumstances:
+    if metric.is_variant or not circumstances:
         return None
     return circumstances[0].cutoff
 

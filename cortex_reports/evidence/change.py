@@ -1,31 +1,40 @@
 """The change in one measurement between two runs, with its interval."""
 
 import math
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from cortex_reports.model.decimals import exact
 from cortex_reports.model.run import Measurement
-from cortex_reports.model.units import FRACTION, PERCENT, factor
+from cortex_reports.model.units import PERCENT, factor
 from cortex_reports.stats import intervals, timings
+from cortex_reports.stats.intervals import Interval
 
 # With fewer differing items, even a clean sweep is likelier than 5% by chance.
 _FEWEST_DIFFERENCES = 6
+# Below this, a change relative to the baseline would overflow a float.
+_SMALLEST_BASELINE = 1e-150
 
 
 class Estimate(NamedTuple):
-    interval: intervals.Interval | None = None
+    interval: Interval | None = None
     p_value: float | None = None
     method: str | None = None
 
     @property
     def significant(self) -> bool | None:
-        if self.interval is None:
-            return None if self.p_value is None else False
-        return self.excludes_zero and (self.p_value is None or self.p_value < intervals.ALPHA)
+        """None where nothing was tested."""
+        if self.interval is None and self.p_value is None:
+            return None
+        test_agrees = self.p_value is None or self.p_value < intervals.ALPHA
+        return self.excludes_zero and test_agrees
 
     @property
     def excludes_zero(self) -> bool:
-        return self.interval is not None and (self.interval[0] > 0 or self.interval[1] < 0)
+        if self.interval is None:
+            return False
+        low, high = self.interval
+        return low > 0 or high < 0
 
 
 class Change(NamedTuple):
@@ -41,68 +50,90 @@ class Change(NamedTuple):
         """Whether it moved the better way; None where that way is not known."""
         if self.delta is None or self.after.higher_is_better is None:
             return None
-        return self.delta > 0 if self.after.higher_is_better else self.delta < 0
+        if self.after.higher_is_better:
+            return self.delta > 0
+        return self.delta < 0
 
 
 def change_between(before: Measurement, after: Measurement) -> Change:
     if before.value is None or after.value is None:
         return Change(before, after, None, None, Estimate())
     scale = factor(after.unit or "", before.unit or "") or 1
-    delta = exact(after.value) * scale - exact(before.value)
-    relative = float(delta / exact(before.value)) if abs(before.value) > 1e-150 else None
-    return Change(before, after, float(delta), relative, _estimate(before, after, float(delta), float(scale)))
+    baseline = exact(before.value)
+    delta = exact(after.value) * scale - baseline
+    relative = None
+    if abs(before.value) > _SMALLEST_BASELINE:
+        relative = float(delta / baseline)
+    estimate = _estimate(before, after, float(delta), float(scale))
+    return Change(before, after, float(delta), relative, estimate)
 
 
-def _scaled(interval: intervals.Interval, unit: str | None) -> intervals.Interval:
-    scale = float(factor(FRACTION, PERCENT) or 1) if unit == PERCENT else 1.0
-    return interval[0] * scale, interval[1] * scale
+def _in_unit(proportions: Interval, unit: str | None) -> Interval:
+    low, high = proportions
+    if unit == PERCENT:
+        return low * 100, high * 100
+    return low, high
+
+
+def _in_order(items: Mapping[str, float]) -> list[float]:
+    """By ID, so that a seeded bootstrap does not depend on the order of the file."""
+    return [items[item_id] for item_id in sorted(items)]
 
 
 def _estimate(before: Measurement, after: Measurement, delta: float, scale: float) -> Estimate:
+    """By the strongest method that both files allow. `scale` brings `after` into the unit of `before`."""
     if before.items and after.items and before.items.keys() == after.items.keys():
-        pairs = [(before.items[key], after.items[key] * scale) for key in sorted(before.items)]
-        return _paired(pairs, before.correct is not None and after.correct is not None)
+        later_scores = [score * scale for score in _in_order(after.items)]
+        is_right_or_wrong = before.correct is not None and after.correct is not None
+        return _from_paired_items(_in_order(before.items), later_scores, is_right_or_wrong)
     if before.samples and after.samples:
-        sides = (before.samples, [sample * scale for sample in after.samples])
-        return Estimate(timings.shift_interval(*sides), timings.mann_whitney(*sides), "mann-whitney")
+        later_samples = [sample * scale for sample in after.samples]
+        interval = timings.shift_interval(before.samples, later_samples)
+        p_value = timings.mann_whitney(before.samples, later_samples)
+        return Estimate(interval, p_value, "mann-whitney")
     if before.correct is not None and after.correct is not None and before.n and after.n:
         interval = intervals.newcombe(before.correct, before.n, after.correct, after.n)
-        return Estimate(_scaled(interval, before.unit), None, "newcombe")
+        return Estimate(_in_unit(interval, before.unit), None, "newcombe")
     if before.stderr is not None and after.stderr is not None:
-        error = math.hypot(before.stderr, after.stderr * scale)
-        if error:
-            p_value = math.erfc(abs(delta) / error / math.sqrt(2))
-            return Estimate((delta - intervals.Z * error, delta + intervals.Z * error), p_value, "normal")
+        return _from_standard_error(delta, math.hypot(before.stderr, after.stderr * scale))
     return Estimate()
 
 
-def _paired(pairs: list[tuple[float, float]], right_or_wrong: bool) -> Estimate:
-    gained = sum(after > before for before, after in pairs)
-    lost = sum(after < before for before, after in pairs)
-    if right_or_wrong:
-        both = sum(bool(before and after) for before, after in pairs)
-        return Estimate(
-            intervals.newcombe_paired(both, gained, lost, len(pairs)), intervals.mcnemar(gained, lost), "mcnemar"
-        )
-    interval, p_value = intervals.bootstrap_mean([after - before for before, after in pairs])
+def _from_standard_error(delta: float, error: float) -> Estimate:
+    if not error:
+        return Estimate()
+    z_score = abs(delta) / error
+    p_value = math.erfc(z_score / math.sqrt(2))
+    return Estimate(intervals.normal(delta, error), p_value, "normal")
+
+
+def _from_paired_items(earlier: Sequence[float], later: Sequence[float], is_right_or_wrong: bool) -> Estimate:
+    pairs = list(zip(earlier, later, strict=True))
+    differences = [after - before for before, after in pairs]
+    gained = sum(difference > 0 for difference in differences)
+    lost = sum(difference < 0 for difference in differences)
+    if is_right_or_wrong:
+        both = sum(map(all, pairs))
+        interval = intervals.newcombe_paired(both, gained, lost, len(pairs))
+        return Estimate(interval, intervals.mcnemar(gained, lost), "mcnemar")
+    interval, p_value = intervals.bootstrap_mean(differences)
     if gained + lost < _FEWEST_DIFFERENCES:
         p_value = max(p_value, intervals.mcnemar(gained, lost))
     return Estimate(interval, p_value, "paired-bootstrap")
 
 
-def interval_of(measurement: Measurement) -> intervals.Interval | None:
+def interval_of(measurement: Measurement) -> Interval | None:
     """The 95% interval of one measurement, where its file holds enough to give one."""
     if measurement.value is None:
         return None
     if measurement.correct is not None and measurement.n:
-        return _scaled(intervals.wilson(measurement.correct, measurement.n), measurement.unit)
+        interval = intervals.wilson(measurement.correct, measurement.n)
+        return _in_unit(interval, measurement.unit)
     if measurement.samples:
         return timings.median_interval(measurement.samples)
     if measurement.items and len(measurement.items) > 1:
-        return intervals.bootstrap_mean([measurement.items[key] for key in sorted(measurement.items)])[0]
+        interval, _ = intervals.bootstrap_mean(_in_order(measurement.items))
+        return interval
     if measurement.stderr:
-        return (
-            measurement.value - intervals.Z * measurement.stderr,
-            measurement.value + intervals.Z * measurement.stderr,
-        )
+        return intervals.normal(measurement.value, measurement.stderr)
     return None

@@ -1,10 +1,10 @@
 """The evidence class of a run. It is computed: a flag can lower it, and nothing raises it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from cortex_reports.evidence.gates import Decision, Verdict, decide, universal_verdicts
+from cortex_reports.evidence.gates import Decision, GateVerdict, decide, universal_verdicts
 from cortex_reports.evidence.history import History
 from cortex_reports.evidence.registration import Registry, is_candidate
 from cortex_reports.evidence.reproduction import find_repeats, recorded_identity
@@ -13,6 +13,8 @@ from cortex_reports.model.decimals import exact
 from cortex_reports.model.protocols import GateProtocol, Tolerances
 from cortex_reports.model.run import EvidenceClass, Measurement, Run
 from cortex_reports.model.text import Phrase
+
+_RELABELLED = GateVerdict("labels", "universal", "those of the run", "changed since the run", "failed")
 
 
 class Assessment(NamedTuple):
@@ -32,6 +34,14 @@ class Holdings(NamedTuple):
     broken_paths: frozenset[str]
 
 
+def _only_measured(*lacks: str) -> Assessment:
+    return Assessment(EvidenceClass.MEASURED, lacks)
+
+
+def _what_was_run(run: Run) -> Hashable:
+    return run.system, recorded_identity(run)
+
+
 class Assessor:
     """Judges runs in the light of all else that is on file."""
 
@@ -39,37 +49,36 @@ class Assessor:
         self._holdings = holdings
         self._history = history
         self.registry = Registry(history, holdings.runs)
-        self._by_identity: dict[object, list[Run]] = defaultdict(list)
+        self._possible_repeats: dict[Hashable, list[Run]] = defaultdict(list)
         for run in holdings.runs:
             if run.run_id and not self._capped(run):
-                self._by_identity[run.system, recorded_identity(run)].append(run)
+                self._possible_repeats[_what_was_run(run)].append(run)
         self._assessed: dict[str, Assessment] = {}
 
     def assess(self, run: Run, measurement: Measurement | None = None) -> Assessment:
         if run.path not in self._assessed:
             self._assessed[run.path] = self._capped(run) or self._assess_own(run)
         assessment = self._assessed[run.path]
-        if (
-            assessment.repeats
-            and measurement
-            and measurement.evaluator == "timing"
-            and not self._is_tolerated(run, measurement)
-        ):
-            return Assessment(
-                EvidenceClass.MEASURED, (Phrase("a tolerance for this timing, registered before the runs"),)
-            )
-        return assessment
+        if measurement is None or measurement.evaluator != "timing" or not assessment.repeats:
+            return assessment
+        if self._is_tolerated(measurement, (run, *assessment.repeats)):
+            return assessment
+        return _only_measured(Phrase("a tolerance for this timing, registered before the runs"))
 
     def corpus_of(self, run: Run) -> Corpus | None:
-        return self._holdings.corpora.get(str(run.identity.get("corpus")))
+        version = str(run.identity.get("corpus"))
+        return self._holdings.corpora.get(version)
 
     def decide(self, protocol: GateProtocol, run: Run) -> Decision:
-        decision = decide(protocol, run, self.corpus_of(run), self.registry.registration(protocol, run))
-        relabelled = Verdict("labels", "universal", "those of the run", "changed since the run", "failed")
-        return Decision((*decision.verdicts, relabelled)) if self._is_relabelled(run) else decision
+        registration = self.registry.registration(protocol, run)
+        decision = decide(protocol, run, self.corpus_of(run), registration)
+        if self._is_relabelled(run):
+            return Decision((*decision.verdicts, _RELABELLED))
+        return decision
 
     def _is_relabelled(self, run: Run) -> bool:
-        corpus, commit = self.corpus_of(run), str(run.identity.get("commit"))
+        corpus = self.corpus_of(run)
+        commit = str(run.identity.get("commit"))
         if corpus is None or self._history.missing or not self._history.has_commit(commit):
             return False
         then = self._history.content_at(commit, corpus.path)
@@ -85,70 +94,95 @@ class Assessor:
         if lacks:
             return Assessment(EvidenceClass.EXTERNAL, tuple(lacks))
         if run.incomplete:
-            return Assessment(EvidenceClass.MEASURED, (Phrase("a complete run"),))
+            return _only_measured(Phrase("a complete run"))
         if run.path in self._holdings.broken_paths:
-            return Assessment(EvidenceClass.MEASURED, (Phrase("a report that passes its own checks"),))
+            return _only_measured(Phrase("a report that passes its own checks"))
         return None
 
     def _assess_own(self, run: Run) -> Assessment:
-        repeats, lacks = find_repeats(run, self._by_identity.get((run.system, recorded_identity(run)), ()))
-        if lacks := lacks or list(self._missed_tolerances([run, *repeats])):
-            return Assessment(EvidenceClass.MEASURED, tuple(lacks))
-        lacks = list(dict.fromkeys(self._release_shortfalls(run, repeats)))
-        return Assessment(EvidenceClass.REPRODUCED if lacks else EvidenceClass.RELEASE, tuple(lacks), tuple(repeats))
+        same_identity = self._possible_repeats.get(_what_was_run(run), ())
+        repeats, lacks = find_repeats(run, same_identity)
+        if not lacks:
+            lacks = list(self._missed_tolerances([run, *repeats]))
+        if lacks:
+            return _only_measured(*lacks)
+        shortfalls = tuple(dict.fromkeys(self._release_shortfalls(run, repeats)))
+        evidence_class = EvidenceClass.REPRODUCED if shortfalls else EvidenceClass.RELEASE
+        return Assessment(evidence_class, shortfalls, tuple(repeats))
 
-    def _missed_tolerances(self, runs: list[Run]) -> Iterator[str]:
+    def _missed_tolerances(self, runs: Sequence[Run]) -> Iterator[str]:
         for protocol in self._holdings.tolerances:
             for key, widest in protocol.max_ranges.items():
-                samples = [exact(value) for run in runs if (value := run.measured_fields.get(key)) is not None]
-                if key in runs[0].measured_fields and (
-                    len(samples) < len(runs) or max(samples) - min(samples) > exact(widest)
-                ):
+                if key in runs[0].measured_fields and not _agree_within(runs, key, widest):
                     yield Phrase("runs that agree on {key} within its tolerance", key=key)
 
-    def _is_tolerated(self, run: Run, measurement: Measurement) -> bool:
-        runs = (run, *self._assessed[run.path].repeats)
-        return any(
-            measurement.tolerance_key in protocol.max_ranges
-            and all(self.registry.registration(protocol, each).status == "passed" for each in runs)
-            for protocol in self._holdings.tolerances
-        )
+    def _is_tolerated(self, measurement: Measurement, runs: Sequence[Run]) -> bool:
+        for protocol in self._holdings.tolerances:
+            if measurement.tolerance_key not in protocol.max_ranges:
+                continue
+            registrations = (self.registry.registration(protocol, run) for run in runs)
+            if all(registration.status == "passed" for registration in registrations):
+                return True
+        return False
 
-    def _release_shortfalls(self, run: Run, repeats: list[Run]) -> Iterator[str]:
+    def _release_shortfalls(self, run: Run, repeats: Sequence[Run]) -> Iterator[str]:
         corpus = self.corpus_of(run)
         if corpus is None:
             yield Phrase("its corpus on file, with relevance labelled by stable ID")
-        elif not is_held_out(str(run.identity.get("split", "held-out"))) or {r.query_id for r in run.rankings} != {
-            q for q, labels in corpus.labels.items() if is_held_out(labels.split)
-        }:
+        elif not _is_on_the_held_out_split(run, corpus):
             yield Phrase("a run on the held-out split, all of it and nothing else")
         for verdict in universal_verdicts(run, corpus):
             if verdict.blocks:
                 yield Phrase("a pass of the universal gate {gate}", gate=verdict.id)
-        approved = [
-            protocol for protocol in self._holdings.gates if protocol.is_approved and is_candidate(protocol, run)
-        ]
+
+        applicable = [protocol for protocol in self._holdings.gates if is_candidate(protocol, run)]
+        approved = [protocol for protocol in applicable if protocol.is_approved]
         if not approved:
             yield Phrase("an approved gate, registered before the run")
             return
         yield from self._gate_shortfalls(run, approved)
-        if not self._history.missing:
-            paths = [run.path, *([corpus.path] if corpus else [])]
-            if not all(map(self._history.is_committed, paths)) or not any(
-                self._history.is_committed(r.path) for r in repeats
-            ):
-                yield Phrase("its reports and corpus committed")
-            if self._is_relabelled(run):
-                yield Phrase("a corpus whose labels have not changed since the run")
 
-    def _gate_shortfalls(self, run: Run, approved: list[GateProtocol]) -> Iterator[str]:
-        registrations = [(protocol, self.registry.registration(protocol, run)) for protocol in approved]
-        in_force = [protocol for protocol, registration in registrations if registration.status == "passed"]
-        if not in_force:
-            yield Phrase(
-                "a gate that git history shows was registered before the run ({why})", why=registrations[0][1].reason
-            )
-        for protocol in in_force:
+        if self._history.missing:
+            return
+        if not self._is_all_committed(run, corpus, repeats):
+            yield Phrase("its reports and corpus committed")
+        if self._is_relabelled(run):
+            yield Phrase("a corpus whose labels have not changed since the run")
+
+    def _is_all_committed(self, run: Run, corpus: Corpus | None, repeats: Sequence[Run]) -> bool:
+        is_committed = self._history.is_committed
+        if not is_committed(run.path):
+            return False
+        if corpus and not is_committed(corpus.path):
+            return False
+        return any(is_committed(repeat.path) for repeat in repeats)
+
+    def _gate_shortfalls(self, run: Run, approved: Sequence[GateProtocol]) -> Iterator[str]:
+        registrations = [self.registry.registration(protocol, run) for protocol in approved]
+        if all(registration.status != "passed" for registration in registrations):
+            why = registrations[0].reason
+            yield Phrase("a gate that git history shows was registered before the run ({why})", why=why)
+        for protocol, registration in zip(approved, registrations, strict=True):
+            if registration.status != "passed":
+                continue
             for verdict in self.decide(protocol, run).verdicts:
                 if verdict.blocks and verdict.blocking != "universal":
                     yield Phrase("a pass of the gate {gate}", gate=verdict.id)
+
+
+def _agree_within(runs: Sequence[Run], key: str, widest: float) -> bool:
+    samples = []
+    for run in runs:
+        value = run.measured_fields.get(key)
+        if value is None:
+            return False
+        samples.append(exact(value))
+    return max(samples) - min(samples) <= exact(widest)
+
+
+def _is_on_the_held_out_split(run: Run, corpus: Corpus) -> bool:
+    split = run.identity.get("split")
+    if split is not None and not is_held_out(str(split)):
+        return False
+    held_out = {query_id for query_id, labels in corpus.labels.items() if is_held_out(labels.split)}
+    return held_out == {ranking.query_id for ranking in run.rankings}

@@ -9,15 +9,23 @@ from cortex_reports.evidence.change import interval_of
 from cortex_reports.evidence.comparison import compare_identities
 from cortex_reports.evidence.differences import same_system
 from cortex_reports.model import units
-from cortex_reports.model.decimals import exact, rounds_to
-from cortex_reports.model.metric import metric_named
+from cortex_reports.model.decimals import exact, rounds_to, stored_places
 from cortex_reports.model.publication import Figure, Stake
-from cortex_reports.model.run import OVERALL, SYSTEM_FIELDS, Measurement, Run, name_key
+from cortex_reports.model.run import OVERALL, SYSTEM_FIELDS, Measurement, Run
+from cortex_reports.model.text import name_key
 
-Sighting = tuple[Run, Measurement]
+# Below this, a gain relative to the baseline would overflow a float.
+_SMALLEST_BASELINE = 1e-100
 
 
-class Entry(NamedTuple):
+class Sighting(NamedTuple):
+    """The same figure, as another party measured it."""
+
+    run: Run
+    measurement: Measurement
+
+
+class LedgerEntry(NamedTuple):
     run: Run
     measurement: Measurement
     figure: Figure
@@ -36,97 +44,138 @@ def stake_of(run: Run, on_file: Sequence[Run]) -> Stake:
     party = name_key(run.ran_by)
     if party == name_key(run.system):
         return "vendor"
-    return "rival" if any(party == name_key(other.system) for other in on_file) else "none"
-
-
-def _places(number: float) -> int:
-    text = repr(float(number)).removesuffix(".0")
-    return 12 if "e" in text else len(text.partition(".")[2])
+    if any(party == name_key(other.system) for other in on_file):
+        return "rival"
+    return "none"
 
 
 def _agrees(one: Measurement, other: Measurement) -> bool:
     """Equal once the finer figure is rounded like the coarser."""
-    scale = units.factor(other.unit or "", one.unit or "")
-    if one.value is None or other.value is None or scale is None:
+    return _rounds_to(one, other) or _rounds_to(other, one)
+
+
+def _rounds_to(finer: Measurement, coarser: Measurement) -> bool:
+    scale = units.factor(finer.unit or "", coarser.unit or "")
+    if finer.value is None or coarser.value is None or scale is None:
         return False
-    first, second = exact(one.value), exact(other.value)
-    least = {units.FRACTION: 2}
-    return rounds_to(second * scale, first, max(_places(one.value), least.get(one.unit or "", 0))) or rounds_to(
-        first / scale, second, max(_places(other.value), least.get(other.unit or "", 0))
-    )
+    places = stored_places(coarser.value)
+    if coarser.unit == units.FRACTION:
+        # 0.7 is 70%, with a zero dropped.
+        places = max(places, 2)
+    return rounds_to(exact(finer.value) * scale, exact(coarser.value), places)
 
 
 def _is_within_interval(one: Measurement, other: Measurement) -> bool:
-    interval, scale = interval_of(other), units.factor(one.unit or "", other.unit or "")
-    return bool(interval and scale and one.value is not None and interval[0] <= one.value * scale <= interval[1])
+    interval = interval_of(other)
+    scale = units.factor(one.unit or "", other.unit or "")
+    if interval is None or scale is None or one.value is None:
+        return False
+    low, high = interval
+    return low <= one.value * scale <= high
 
 
-def _other_parties(run: Run, measurement: Measurement, on_file: Sequence[Run]) -> Iterator[Sighting]:
-    """The same figure for the same system and benchmark, as others measured it."""
-    benchmark = run.identity.get("benchmark") or run.identity.get("corpus")
+def _named_benchmark(run: Run) -> object:
+    return run.identity.get("benchmark") or run.identity.get("corpus")
+
+
+def _is_same_subject(run: Run, other: Run) -> bool:
+    """Whether both are of one system, set up alike, on one benchmark."""
+    benchmark = _named_benchmark(run)
+    if benchmark is None or not same_system(run, other):
+        return False
+    if name_key(benchmark) != name_key(_named_benchmark(other)):
+        return False
+    differences = compare_identities(run, other).differences
+    return not any(difference.field in SYSTEM_FIELDS for difference in differences)
+
+
+def _sightings(run: Run, measurement: Measurement, on_file: Sequence[Run]) -> Iterator[Sighting]:
     for other in on_file:
-        if name_key(other.ran_by) == name_key(run.ran_by) or not same_system(run, other) or benchmark is None:
+        if name_key(other.ran_by) == name_key(run.ran_by) or not _is_same_subject(run, other):
             continue
-        is_same_benchmark = name_key(other.identity.get("benchmark") or other.identity.get("corpus")) == name_key(
-            benchmark
-        )
-        if is_same_benchmark and not any(d.field in SYSTEM_FIELDS for d in compare_identities(run, other).differences):
-            for twin in other.measurements:
-                if twin.value is not None and (metric_named(twin.metric).key, twin.slice) == (
-                    metric_named(measurement.metric).key,
-                    measurement.slice,
-                ):
-                    yield other, twin
+        for twin in other.measurements:
+            # A guess at what plain data holds is no ground to dispute a figure, nor to confirm one.
+            is_usable = twin.value is not None and not twin.is_guessed
+            if is_usable and twin.slice == measurement.slice and twin.measures.is_same_as(measurement.measures):
+                yield Sighting(other, twin)
+
+
+def _is_independent_repeat(run: Run, other: Run, on_file: Sequence[Run]) -> bool:
+    if not other.ran_by or stake_of(other, on_file) != "none":
+        return False
+    if other.false_flags or other.incomplete:
+        return False
+    is_a_copy = bool(run.measured_fields) and other.measured_fields == run.measured_fields
+    return not is_a_copy and compare_identities(run, other).comparable
 
 
 def replications(run: Run, measurement: Measurement, on_file: Sequence[Run]) -> tuple[Sighting, ...]:
     """Runs under the same protocol that agree with it, by a party with no stake. A copy of the file is none."""
-    return tuple(
-        (other, twin)
-        for other, twin in _other_parties(run, measurement, on_file)
-        if other.ran_by and stake_of(other, on_file) == "none" and not other.false_flags and not other.incomplete
-        if not (run.measured_fields and other.measured_fields == run.measured_fields)
-        if compare_identities(run, other).comparable
-        and (_agrees(measurement, twin) or _is_within_interval(measurement, twin))
-    )
+    found = []
+    for sighting in _sightings(run, measurement, on_file):
+        if not _is_independent_repeat(run, sighting.run, on_file):
+            continue
+        twin = sighting.measurement
+        if _agrees(measurement, twin) or _is_within_interval(measurement, twin):
+            found.append(sighting)
+    return tuple(found)
 
 
 def disputes(run: Run, measurement: Measurement, on_file: Sequence[Run]) -> tuple[Sighting, ...]:
     if measurement.value is None or run.evaluator_of(measurement) == "timing":
         return ()
-    repeated = {other.path for other, _ in replications(run, measurement, on_file)}
-    others = _other_parties(run, measurement, on_file)
-    return tuple(
-        (other, twin) for other, twin in others if other.path not in repeated and not _agrees(measurement, twin)
-    )
+    repeated = {sighting.run.path for sighting in replications(run, measurement, on_file)}
+    found = []
+    for sighting in _sightings(run, measurement, on_file):
+        if sighting.run.path not in repeated and not _agrees(measurement, sighting.measurement):
+            found.append(sighting)
+    return tuple(found)
 
 
-def _recomputed(figure: Figure, value: float | None) -> Fraction | None:
+def _recomputed_gain(figure: Figure, value: float | None) -> Fraction | None:
     if figure.baseline_value is None or value is None:
         return None
-    change, baseline = exact(value) - exact(figure.baseline_value), exact(figure.baseline_value)
+    baseline = exact(figure.baseline_value)
+    change = exact(value) - baseline
     if figure.gain_kind in (None, "absolute"):
         return change
-    return 100 * change / baseline * (-1 if figure.gain_kind == "reduction" else 1) if abs(baseline) > 1e-100 else None
+    if abs(baseline) <= _SMALLEST_BASELINE:
+        return None
+    percent = 100 * change / baseline
+    return -percent if figure.gain_kind == "reduction" else percent
 
 
-def entries(run: Run, on_file: Sequence[Run]) -> Iterator[Entry]:
-    whole_run = [Figure(m.metric, m.slice) for m in run.measurements if m.slice == OVERALL]
-    for figure in run.publication.figures if run.publication else whole_run:
+def _gain_differs(figure: Figure, recomputed: Fraction | None) -> bool:
+    if recomputed is None or figure.gain is None:
+        return False
+    stated = exact(figure.gain)
+    if figure.gain_bound == "over":
+        return recomputed <= stated
+    return not rounds_to(recomputed, stated, stored_places(figure.gain))
+
+
+def _figures_of(run: Run) -> Iterator[tuple[Figure, Measurement]]:
+    """Those that were published; for any other run, its overall results."""
+    if run.publication is None:
+        for each in run.measurements:
+            if each.slice == OVERALL:
+                yield Figure(each.metric, each.slice), each
+        return
+    for figure in run.publication.figures:
         if measurement := run.find(figure.metric, figure.slice):
-            gain, differs = _recomputed(figure, measurement.value), False
-            if gain is not None and figure.gain is not None:
-                stated = exact(figure.gain)
-                differs = not (
-                    gain > stated if figure.gain_bound == "over" else rounds_to(gain, stated, _places(figure.gain))
-                )
-            sightings = disputes(run, measurement, on_file), replications(run, measurement, on_file)
-            yield Entry(
-                run,
-                measurement,
-                figure,
-                stake_of(run, on_file),
-                None if gain is None else float(gain),
-                differs,
-                *sightings,
-            )
+            yield figure, measurement
+
+
+def entries(run: Run, on_file: Sequence[Run]) -> Iterator[LedgerEntry]:
+    for figure, measurement in _figures_of(run):
+        gain = _recomputed_gain(figure, measurement.value)
+        yield LedgerEntry(
+            run=run,
+            measurement=measurement,
+            figure=figure,
+            stake=stake_of(run, on_file),
+            recomputed=None if gain is None else float(gain),
+            gain_differs=_gain_differs(figure, gain),
+            disputes=disputes(run, measurement, on_file),
+            replications=replications(run, measurement, on_file),
+        )

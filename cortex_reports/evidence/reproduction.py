@@ -1,6 +1,6 @@
 """Whether another run repeats this one."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 
 from cortex_reports.model.run import Run
 from cortex_reports.model.text import Phrase
@@ -29,22 +29,37 @@ def own_shortfalls(run: Run) -> list[str]:
 
 
 def recorded_identity(run: Run) -> frozenset[tuple[str, object]]:
-    return frozenset((field, value) for field, value in run.identity.items() if field not in run.declared)
+    """The fields that the file itself holds."""
+    fields = [field for field in run.identity if field not in run.declared]
+    return frozenset((field, run.identity[field]) for field in fields)
 
 
-def _deterministic_fields(run: Run) -> object:
-    if run.rankings:
-        return {r.query_id: (r.query_class, r.ids, r.scores, r.control_ids, r.metrics) for r in run.rankings}
-    return {(m.metric, m.slice): m.items for m in run.measurements if m.items and run.evaluator_of(m) != "timing"}
+def _deterministic_fields(run: Run) -> dict[Hashable, object]:
+    """What an honest repeat would give again exactly."""
+    fields: dict[Hashable, object] = {}
+    for ranking in run.rankings:
+        output = (ranking.ids, ranking.scores, ranking.control_ids)
+        fields[ranking.query_id] = (ranking.query_class, output, ranking.metrics)
+    if fields:
+        return fields
+    for measurement in run.measurements:
+        if measurement.items and run.evaluator_of(measurement) != "timing":
+            fields[measurement.address] = measurement.items
+    return fields
 
 
 def find_repeats(run: Run, same_identity: Iterable[Run]) -> tuple[list[Run], list[str]]:
     """The runs that reproduce `run`, or else what is lacking."""
-    lacks = own_shortfalls(run)
-    others = [other for other in same_identity if other.run_id != run.run_id and not own_shortfalls(other)]
-    if lacks or not others or not (fields := _deterministic_fields(run)):
+    if lacks := own_shortfalls(run):
         return [], [*lacks, NO_REPEAT]
+    others = [other for other in same_identity if other.run_id != run.run_id]
+    others = [other for other in others if not own_shortfalls(other)]
+    fields = _deterministic_fields(run) if others else {}
+    if not fields:
+        return [], [NO_REPEAT]
     if any(_deterministic_fields(other) != fields for other in others):
         return [], [DISAGREES]
     repeats = [other for other in others if other.measured_fields != run.measured_fields]
-    return repeats, [] if repeats else [ONLY_COPIES]
+    if not repeats:
+        return [], [ONLY_COPIES]
+    return repeats, []

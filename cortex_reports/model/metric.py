@@ -69,6 +69,11 @@ class Metric:
         """Whether it asks only if an item is among the first k, as recall does."""
         return self.family in ("recall", "hit rate") and self.is_level
 
+    @property
+    def is_variant(self) -> bool:
+        """Whether its name says more than its family and cutoff, as `recall_any@5` and `latency_p95` do."""
+        return self.family is not None and self.without_cutoff != name_key(self.family)
+
     def is_same_as(self, other: "Metric") -> bool:
         return self.key == other.key or spelling_key(self.name) == spelling_key(other.name)
 

@@ -32,6 +32,7 @@ class GateProtocol(NamedTuple):
     terms: str
     """All that the file says, however it is laid out."""
     path: str = ""
+    version_pointer: Pointer = ()
 
 
 class TolerancePlace(NamedTuple):

@@ -1,37 +1,56 @@
 """Per-query metrics. In a ranking, a repeated ID holds its rank but scores once."""
 
 import math
-import re
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 
 from cortex_reports.model.corpus import Labels
+from cortex_reports.model.metric import metric_named
 
 Scorer = Callable[[Sequence[str], Labels], float | None]
+DEFAULT_CUTOFF = 10
+
+
+def _found_in_top(ranked: Sequence[str], relevant: Collection[str], k: int) -> int:
+    top = set(ranked[:k])
+    return len(top.intersection(relevant))
 
 
 def recall(ranked: Sequence[str], relevant: Collection[str], k: int) -> float:
     """Distinct relevant IDs in the top k, over distinct relevant IDs."""
-    return sum(found in relevant for found in set(ranked[:k])) / len(relevant) if relevant and k > 0 else 0.0
+    if not relevant or k <= 0:
+        return 0.0
+    return _found_in_top(ranked, relevant, k) / len(relevant)
 
 
 def precision(ranked: Sequence[str], relevant: Collection[str], k: int) -> float:
-    return sum(found in relevant for found in set(ranked[:k])) / k if k > 0 else 0.0
+    if k <= 0:
+        return 0.0
+    return _found_in_top(ranked, relevant, k) / k
 
 
 def reciprocal_rank(ranked: Sequence[str], relevant: Collection[str]) -> float:
     """One over the rank of the first relevant ID, with no cutoff."""
-    return next((1 / rank for rank, found in enumerate(ranked, 1) if found in relevant), 0.0)
+    for rank, found in enumerate(ranked, 1):
+        if found in relevant:
+            return 1 / rank
+    return 0.0
 
 
 def ndcg(ranked: Sequence[str], gains: Mapping[str, float], k: int) -> float:
     """Discounted cumulative gain over that of the best order (Järvelin and Kekäläinen, 2002)."""
+    if k <= 0:
+        return 0.0
+    ideal = _discounted(sorted(gains.values(), reverse=True)[:k])
+    if not ideal:
+        return 0.0
     unseen = dict(gains)
-    found = sum(unseen.pop(item, 0) / math.log2(rank + 1) for rank, item in enumerate(ranked[: max(k, 0)], 1))
-    best = sorted(gains.values(), reverse=True)[: max(k, 0)]
-    ideal = sum(gain / math.log2(rank + 1) for rank, gain in enumerate(best, 1))
-    return found / ideal if ideal else 0.0
+    return _discounted(unseen.pop(found, 0) for found in ranked[:k]) / ideal
+
+
+def _discounted(gains: Iterable[float]) -> float:
+    return sum(gain / math.log2(rank + 1) for rank, gain in enumerate(gains, 1))
 
 
 def abstention(ranked: Sequence[str], labels: Labels) -> float:
@@ -46,48 +65,76 @@ def evidence_recall(ranked: Sequence[str], labels: Labels) -> float:
 
 def isolation_violations(ranked: Sequence[str], labels: Labels) -> float | None:
     """Returned occurrences of excluded IDs. An ID that is merely not eligible is no violation."""
-    return None if labels.eligible is None else float(sum(found in labels.excluded for found in ranked))
+    if labels.eligible is None:
+        return None
+    return float(sum(found in labels.excluded for found in ranked))
 
 
 def exact_filter_match(ranked: Sequence[str], labels: Labels) -> float | None:
-    return None if labels.eligible is None else float(set(ranked) == labels.eligible)
+    if labels.eligible is None:
+        return None
+    return float(set(ranked) == labels.eligible)
 
 
-_BY_NAME: tuple[tuple[str, Scorer], ...] = (
-    ("evidence_recall", evidence_recall),
-    ("abstention(_correct(ness)?|_accuracy)?|no_answer_(behaviou?r|correct)", abstention),
-    ("isolation_violations?(_count)?", isolation_violations),
-    ("exact_filter_match|filter_eligibility_exact|exact_filter_correctness", exact_filter_match),
-    ("mrr|(mean_)?reciprocal_rank", lambda ranked, labels: reciprocal_rank(ranked, labels.relevant)),
-)
-_WITH_CUTOFF: dict[str, Callable[[Sequence[str], frozenset[str], int], float]] = {
+def _reciprocal_rank_of_all(ranked: Sequence[str], labels: Labels) -> float:
+    return reciprocal_rank(ranked, labels.relevant)
+
+
+def _reciprocal_rank_at(ranked: Sequence[str], relevant: Collection[str], k: int) -> float:
+    return reciprocal_rank(ranked[:k], relevant)
+
+
+def _binary_ndcg(ranked: Sequence[str], relevant: Collection[str], k: int) -> float:
+    return ndcg(ranked, dict.fromkeys(relevant, 1.0), k)
+
+
+_WITHOUT_CUTOFF: dict[str, Scorer] = {
+    "evidence recall": evidence_recall,
+    "abstention": abstention,
+    "isolation violations": isolation_violations,
+    "exact filter match": exact_filter_match,
+    "mrr": _reciprocal_rank_of_all,
+}
+_WITH_CUTOFF: dict[str, Callable[[Sequence[str], Collection[str], int], float]] = {
     "recall": recall,
     "precision": precision,
-    "ndcg": lambda ranked, relevant, k: ndcg(ranked, dict.fromkeys(relevant, 1.0), k),
-    "mrr": lambda ranked, relevant, k: reciprocal_rank(ranked[:k], relevant),
+    "ndcg": _binary_ndcg,
+    "mrr": _reciprocal_rank_at,
 }
 
 
 @lru_cache(maxsize=256)
-def scorer_named(metric: str, default_k: int = 10) -> Scorer | None:
-    """How to compute a metric from ranked IDs, if its name is one that is defined here."""
-    name = re.sub(r"[\s-]+", "_", metric.lower())
-    if match := re.fullmatch(r"(recall|precision|ndcg|mrr)(?:@|_at_|_cut_|_)(\d{1,6}|k)", name):
-        function, k = _WITH_CUTOFF[match[1]], default_k if match[2] == "k" else int(match[2])
-        return lambda ranked, labels: function(ranked, labels.relevant, k)
-    return next((scorer for pattern, scorer in _BY_NAME if re.fullmatch(pattern, name)), None)
+def scorer_named(name: str, default_k: int = DEFAULT_CUTOFF) -> Scorer | None:
+    """How to compute a metric from ranked IDs, if it is one that is defined here, and no variant of it."""
+    metric = metric_named(name)
+    if metric.family is None or metric.is_variant:
+        return None
+    k = default_k if metric.has_open_cutoff else metric.cutoff
+    if k is None:
+        return _WITHOUT_CUTOFF.get(metric.family)
+    score = _WITH_CUTOFF.get(metric.family)
+    if score is None:
+        return None
+    return lambda ranked, labels: score(ranked, labels.relevant, k)
 
 
 def _overlap_f1(prediction: str, reference: str, overlap: Callable[[list[str], list[str]], int]) -> float:
-    predicted, expected = prediction.lower().split(), reference.lower().split()
+    predicted = prediction.lower().split()
+    expected = reference.lower().split()
     if not predicted or not expected:
         return float(predicted == expected)
-    return 2 * overlap(predicted, expected) / (len(predicted) + len(expected))
+    shared = overlap(predicted, expected)
+    return 2 * shared / (len(predicted) + len(expected))
+
+
+def _tokens_in_common(one: list[str], other: list[str]) -> int:
+    common = Counter(one) & Counter(other)
+    return common.total()
 
 
 def token_f1(prediction: str, reference: str) -> float:
     """F1 of the multiset overlap of lower-cased, whitespace-separated tokens, punctuation kept."""
-    return _overlap_f1(prediction, reference, lambda one, other: (Counter(one) & Counter(other)).total())
+    return _overlap_f1(prediction, reference, _tokens_in_common)
 
 
 def rouge_l(prediction: str, reference: str) -> float:
@@ -100,5 +147,8 @@ def _longest_common_subsequence(one: list[str], other: list[str]) -> int:
     for token in one:
         previous = lengths.copy()
         for index, candidate in enumerate(other, 1):
-            lengths[index] = previous[index - 1] + 1 if token == candidate else max(previous[index], lengths[index - 1])
+            if token == candidate:
+                lengths[index] = previous[index - 1] + 1
+            else:
+                lengths[index] = max(previous[index], lengths[index - 1])
     return lengths[-1]

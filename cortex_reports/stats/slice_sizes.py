@@ -5,59 +5,116 @@ A pair of counts is packed as one number, `n * (total + 1) + correct`, so that a
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import TypeAlias
-
-Counts: TypeAlias = tuple[int, int]
-"""(correct, n)"""
+from typing import NamedTuple
 
 # Past this many questions the search is slow, and with three slices or more many sets of counts fit.
 _LARGEST_SEARCH = 600
+_LAST_DIGIT = 0.001
 _HALF_DIGIT = 0.0005 + 1e-9
+# Two answers show that the sizes cannot be known.
+_MOST_ANSWERS = 2
+
+
+class Counts(NamedTuple):
+    correct: int
+    n: int
+
+
+class _Options(NamedTuple):
+    """Every pair of counts that rounds to one score."""
+
+    packed: tuple[int, ...]
+    bits: int
+    """The same, as a set of bits."""
+
+
+class _PartialAnswer(NamedTuple):
+    left: int
+    """What the slices that are still open must add up to."""
+    chosen: dict[int, int]
+    """The counts of the others, by the index of their score."""
 
 
 def score_fits(score: float, n: int) -> bool:
-    return abs(round(score * n) / n - score) <= _HALF_DIGIT
+    nearest = round(score * n) / n
+    return abs(nearest - score) <= _HALF_DIGIT
 
 
 def fitting_counts(scores: Sequence[float], correct: int, total: int) -> list[tuple[Counts, ...]] | None:
     """Up to two sets of counts that give the scores and add up to the totals; None if too many to search."""
-    if not min(scores) - 0.001 <= correct / total <= max(scores) + 0.001 or len(scores) > total:
+    overall = correct / total
+    is_between_slices = min(scores) - _LAST_DIGIT <= overall <= max(scores) + _LAST_DIGIT
+    if not is_between_slices or len(scores) > total:
         return []
     if len(scores) == 1:
-        return [((correct, total),)] if abs(correct / total - scores[0]) <= _HALF_DIGIT else []
-    return None if total > _LARGEST_SEARCH else _search(tuple(scores), correct, total)
+        fits = abs(overall - scores[0]) <= _HALF_DIGIT
+        return [(Counts(correct, total),)] if fits else []
+    if total > _LARGEST_SEARCH:
+        return None
+    return _search(tuple(scores), correct, total)
+
+
+def _pack(correct: int, n: int, total: int) -> int:
+    return n * (total + 1) + correct
+
+
+def _unpack(packed: int, total: int) -> Counts:
+    n, correct = divmod(packed, total + 1)
+    return Counts(correct, n)
 
 
 @lru_cache(maxsize=4096)
-def _options(score: float, total: int) -> tuple[tuple[int, ...], int]:
-    """Every pair of counts, out of at most `total`, that rounds to `score`; and the same as a set of bits."""
-    packed = tuple([n * (total + 1) + round(score * n) for n in range(1, total + 1) if score_fits(score, n)])
-    return packed, sum([1 << option for option in packed])
+def _options(score: float, total: int) -> _Options:
+    sizes = [n for n in range(1, total + 1) if score_fits(score, n)]
+    packed = tuple(_pack(round(score * n), n, total) for n in sizes)
+    return _Options(packed, sum(1 << option for option in packed))
 
 
 @lru_cache(maxsize=1024)
 def _search(scores: tuple[float, ...], correct: int, total: int) -> list[tuple[Counts, ...]]:
     options = [_options(score, total) for score in scores]
     # Only the slices in the middle cost a shift for each option, so the two with the most go at the ends.
-    *middle, last, first = sorted(range(len(scores)), key=[len(packed) for packed, _ in options].__getitem__)
-    target = total * (total + 1) + correct
-    # Bit x of reachable[i] is set if the first slice and i of the middle ones can add up to x.
-    within_target = (2 << target) - 1
-    reachable = [options[first][1] & within_target]
-    for index in middle:
-        sums, before = 0, reachable[-1]
-        for option in options[index][0]:
-            sums |= before << option
-        reachable.append(sums & within_target)
-    # Walk back from the totals. Any partial answer that is reachable can be completed, so two are enough.
-    answers: list[tuple[int, ...]] = [(target,)]
+    *middle, last, first = sorted(range(len(scores)), key=lambda index: len(options[index].packed))
+    target = _pack(correct, total, total)
+    reachable = _reachable_sums(options[first], [options[index] for index in middle], target)
+
+    # Walk back from the totals. Any partial answer that is reachable can be completed.
+    answers = [_PartialAnswer(target, {})]
     for index, sums in zip((last, *reversed(middle)), reversed(reachable), strict=True):
-        bits, choices = sums.to_bytes(target // 8 + 1, "little"), options[index][0]
-        answers = [
-            (left, x, *answer[1:])
-            for answer in answers
-            for x in choices
-            if (left := answer[0] - x) >= 0 and bits[left >> 3] >> (left & 7) & 1
-        ][:2]
-    by_slice = (sorted(zip((first, *middle, last), answer, strict=True)) for answer in answers)
-    return [tuple([divmod(packed, total + 1)[::-1] for _, packed in answer]) for answer in by_slice]
+        bits = sums.to_bytes(target // 8 + 1, "little")
+        answers = _with_one_more_slice(answers, index, options[index], bits)
+
+    found = []
+    for answer in answers:
+        chosen = {**answer.chosen, first: answer.left}
+        found.append(tuple(_unpack(chosen[index], total) for index in sorted(chosen)))
+    return found
+
+
+def _reachable_sums(first: _Options, middle: Sequence[_Options], target: int) -> list[int]:
+    """Bit x of item i is set if the first slice and i of the middle ones can add up to x."""
+    within_target = (2 << target) - 1
+    reachable = [first.bits & within_target]
+    for options in middle:
+        so_far = reachable[-1]
+        sums = 0
+        for option in options.packed:
+            sums |= so_far << option
+        reachable.append(sums & within_target)
+    return reachable
+
+
+def _with_one_more_slice(
+    answers: Sequence[_PartialAnswer], index: int, options: _Options, reachable: bytes
+) -> list[_PartialAnswer]:
+    longer = []
+    for answer in answers:
+        for option in options.packed:
+            left = answer.left - option
+            if left < 0:
+                break
+            if reachable[left >> 3] >> (left & 7) & 1:
+                longer.append(_PartialAnswer(left, {**answer.chosen, index: option}))
+            if len(longer) == _MOST_ANSWERS:
+                return longer
+    return longer

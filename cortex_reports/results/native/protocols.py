@@ -30,6 +30,7 @@ def read_gates(source: Source) -> FileReading:
         is_approved=file.approval is not None,
         has_revision=file.revision is not None,
         terms=_terms(file),
+        version_pointer=("version",),
     )
     problems = [problem._replace(rule="gate", hint=_HINT) for problem in _check_protocol(file)]
     return FileReading(protocol, tuple(problems))
