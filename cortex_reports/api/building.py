@@ -15,7 +15,7 @@ from cortex_reports.website.site import Site
 
 def build_command(terminal: Terminal, paths: Sequence[str], out: Path | None, strict: bool) -> bool:
     project = open_project(paths)
-    result = check_project(project)
+    result = check_project(project, reading_is_enough=True)
     text = FindingsText(project.text_of, terminal.has_colour)
     terminal.say(text.report(result))
     if not result.passed(strict):
@@ -33,7 +33,7 @@ def checked_site(root: Path, strict: bool, log: Callable[[str, str], None]) -> S
     `log` is called with a level (`error`, `warning` or `info`) and a message.
     """
     project = open_project((), root)
-    result = check_project(project)
+    result = check_project(project, reading_is_enough=True)
     for finding in result.findings:
         log(finding.severity, f"{headline(finding)}\n  {one_line(finding.hint)}")
 

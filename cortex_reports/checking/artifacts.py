@@ -18,12 +18,6 @@ class _StoredScore(NamedTuple):
     value: float | None
 
 
-def is_unverified(artifact: Artifact) -> bool:
-    """Whether no format or schema says what the file must hold, and nothing was found against it."""
-    has_no_format = artifact.is_plain or artifact.content is None
-    return has_no_format and not artifact.findings and not artifact.has_own_schema
-
-
 def own_faults(project: Project, artifacts: Sequence[Artifact]) -> Iterator[Finding]:
     for artifact in artifacts:
         yield from artifact.findings
@@ -95,7 +89,11 @@ def _has_its_baseline(run: Run, holders: dict[_StoredScore, set[str]]) -> bool:
     wanted = [_StoredScore(benchmark, name.lower(), score) for name, score in run.baseline.items()]
     rarest, *others = sorted((holders[score] for score in wanted), key=len)
     # An intersection would visit every path; the first that fits is enough.
-    return any(path != run.path and all(path in paths for paths in others) for path in rarest)
+    for path in rarest:
+        holds_the_rest = all(path in paths for paths in others)
+        if holds_the_rest and path != run.path:
+            return True
+    return False
 
 
 def missing_files(project: Project, artifacts: Sequence[Artifact]) -> Iterator[Finding]:

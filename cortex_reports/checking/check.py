@@ -11,13 +11,15 @@ from cortex_reports.checking import protocols
 from cortex_reports.checking.waivers import Sieve
 from cortex_reports.model.errors import UsageError
 from cortex_reports.model.findings import CheckResult, Finding, Summary, Waived
+from cortex_reports.model.run import OVERALL, Measurement
 from cortex_reports.project.artifact import Artifact
 from cortex_reports.project.project import Project
 
 if TYPE_CHECKING:
     from cortex_reports.analysis.analyser import Analysis
 
-ARTIFACT_RULES: tuple[Callable[[Project, Sequence[Artifact]], Iterable[Finding]], ...] = (
+ArtifactRule = Callable[[Project, Sequence[Artifact]], Iterable[Finding]]
+ARTIFACT_RULES: tuple[ArtifactRule, ...] = (
     artifact_rules.own_faults,
     artifact_rules.identity,
     artifact_rules.slice_labels,
@@ -41,7 +43,7 @@ def check_project(project: Project, reading_is_enough: bool = False) -> CheckRes
     artifacts = _artifacts_to_check(project, cited)
     findings += _check_artifacts(project, artifacts)
 
-    unverified = [each for each in artifacts if each.path not in cited and artifact_rules.is_unverified(each)]
+    unverified = [each for each in artifacts if each.path not in cited and each.is_unrecognised]
     only_read = [artifact.path for artifact in unverified if _gives_measurements(artifact)]
     skipped = [artifact.path for artifact in unverified if not _gives_measurements(artifact)]
     has_verified = bool(findings) or _has_something_to_verify(project, analyses, artifacts)
@@ -101,7 +103,13 @@ def _check_artifacts(project: Project, artifacts: Sequence[Artifact]) -> Iterato
 
 
 def _gives_measurements(artifact: Artifact) -> bool:
-    return artifact.run is not None and bool(artifact.run.measurements)
+    return artifact.run is not None and any(map(_names_what_it_measures, artifact.run.measurements))
+
+
+def _names_what_it_measures(measurement: Measurement) -> bool:
+    """A lone `min` or `mean` does not, and is as likely a setting."""
+    metric = measurement.measures
+    return bool(metric.family or metric.qualifiers or measurement.system) or measurement.slice != OVERALL
 
 
 def _has_something_to_verify(project: Project, analyses: Sequence[Analysis], artifacts: Sequence[Artifact]) -> bool:
@@ -109,7 +117,7 @@ def _has_something_to_verify(project: Project, analyses: Sequence[Analysis], art
         return True
     # A doc with no marker is still judged, by its wording, against all that is on file.
     in_reach = project.artifacts if analyses else artifacts
-    return not all(map(artifact_rules.is_unverified, in_reach))
+    return any(not artifact.is_unrecognised for artifact in in_reach)
 
 
 def _unchecked_numbers(analyses: Sequence[Analysis]) -> Iterator[Waived]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from cortex_reports.checking.artifacts import is_unverified
 from cortex_reports.evidence.registration import is_candidate
 from cortex_reports.model.errors import did_you_mean
 from cortex_reports.model.findings import Finding, Problem
@@ -58,7 +57,7 @@ def _awaits_its_run(place: TolerancePlace, measured: Collection[str]) -> bool:
 
 def missing_gates(project: Project, artifacts: Sequence[Artifact]) -> Iterator[Finding]:
     for pattern, paths in project.gate_paths.items():
-        if all(is_unverified(project.artifact(path)) for path in paths):
+        if all(project.artifact(path).is_unrecognised for path in paths):
             line, column = project.config_file.locate("gates")
             message = f"`{pattern}` names no gate protocol"
             hint = "Commit it, or correct the path."

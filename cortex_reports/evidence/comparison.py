@@ -191,8 +191,12 @@ def _is_timed_elsewhere(before: Run, after: Run, pair: Counterparts) -> bool:
 
 
 def _nothing_in_common(before: Run, after: Run) -> Difference:
-    one, other = (", ".join(_names_of(run.measurements[:3])) or "no measurement" for run in (before, after))
-    return Difference("metric", "protocol", one, other)
+    return Difference("metric", "protocol", _first_few_of(before), _first_few_of(after))
+
+
+def _first_few_of(run: Run) -> str:
+    names = _names_of(run.measurements[:3])
+    return ", ".join(names) or "no measurement"
 
 
 def _in_file_order(left_out: list[Measurement], run: Run) -> list[Measurement]:
@@ -234,7 +238,7 @@ def _with_notes(comparison: Comparison, more: list[Difference]) -> Comparison:
 
 def benchmark_of(run: Run) -> str:
     """What to call the benchmark that a run is of, whether or not its file names one."""
-    return str(run.identity.get("benchmark") or run.identity.get("corpus") or run.subject or run.format)
+    return run.named_benchmark or run.subject or run.format
 
 
 def protocol_key(run: Run) -> Hashable:

@@ -116,7 +116,7 @@ def differences_in_measurement(before: Measurement, after: Measurement, timed: b
     found = []
     one, other = before.measures, after.measures
     if not one.is_same_as(other):
-        is_other_cutoff = one.cutoff != other.cutoff and one.without_cutoff == other.without_cutoff
+        is_other_cutoff = one.without_cutoff == other.without_cutoff
         field = "k" if is_other_cutoff and not timed else "metric"
         found.append(Difference(field, "protocol", before.metric, after.metric))
     if before.unit and after.unit and factor(before.unit, after.unit) is None:

@@ -74,16 +74,12 @@ def _is_within_interval(one: Measurement, other: Measurement) -> bool:
     return low <= one.value * scale <= high
 
 
-def _named_benchmark(run: Run) -> object:
-    return run.identity.get("benchmark") or run.identity.get("corpus")
-
-
 def _is_same_subject(run: Run, other: Run) -> bool:
     """Whether both are of one system, set up alike, on one benchmark."""
-    benchmark = _named_benchmark(run)
+    benchmark = run.named_benchmark
     if benchmark is None or not same_system(run, other):
         return False
-    if name_key(benchmark) != name_key(_named_benchmark(other)):
+    if name_key(benchmark) != name_key(other.named_benchmark):
         return False
     differences = compare_identities(run, other).differences
     return not any(difference.field in SYSTEM_FIELDS for difference in differences)

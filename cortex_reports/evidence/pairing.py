@@ -1,6 +1,5 @@
 """Finds each measurement's counterpart in another run: the same metric, slice and system."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 from cortex_reports.model.metric import spelling_key
@@ -42,7 +41,7 @@ def _as_meant(measurement: Measurement) -> tuple[str, str]:
 
 
 # Closest first, so that a file with both `time_ms` and `time_s` pairs each with its own.
-_WAYS_TO_MATCH: tuple[Callable[[Measurement], tuple[str, str]], ...] = (_as_written, _as_spelled, _as_meant)
+_WAYS_TO_MATCH = (_as_written, _as_spelled, _as_meant)
 
 
 def pair_measurements(before: Run, after: Run) -> Pairing:

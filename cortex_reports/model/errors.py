@@ -1,6 +1,7 @@
 """The two ways in which work stops."""
 
 from collections.abc import Iterable
+from difflib import get_close_matches
 
 
 class UsageError(Exception):
@@ -35,8 +36,6 @@ class UnreadableError(Exception):
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:
     """A suggestion for a mistyped name, or an empty string."""
-    from difflib import get_close_matches
-
     by_folded = {option.casefold(): option for option in known}
     close = get_close_matches(name[:200].casefold(), by_folded, n=1)
     return f"Did you mean `{by_folded[close[0]]}`?" if close else ""

@@ -139,7 +139,7 @@ def _read_name(name: str, stated_unit: str | None) -> Metric:
     if family and family is not named_family:
         subject += family.name
     cutoff = "k" if parts.has_open_cutoff else str(parts.cutoff or "")
-    stem = "".join((*qualifiers, *statistics, subject, parts.per)) if family else spelling_key(name)
+    stem = "".join((*qualifiers, *statistics, subject, parts.per))
     return Metric(
         name=name,
         family=family.name if family else None,
@@ -148,8 +148,8 @@ def _read_name(name: str, stated_unit: str | None) -> Metric:
         unit=unit,
         higher_is_better=_direction(family, statistic, qualifiers, phrases),
         evaluator=_evaluator(name, family, parts),
-        key=stem + cutoff if family else stem,
-        without_cutoff=stem if family else stem.rstrip(string.digits),
+        key=stem + cutoff if family else spelling_key(name),
+        without_cutoff=stem if family else spelling_key(name).rstrip(string.digits),
         qualifiers=qualifiers,
         has_open_cutoff=parts.has_open_cutoff and family is not None,
         spelled_unit=parts.spelled_unit,

@@ -26,15 +26,17 @@ FAMILIES = (
         "accuracy",
         "right answers",
         True,
-        "acc, llm score, grade, autoeval label",
-        "exact match, em, judge score, correctness, correct rate, pass rate, solve rate, resolve rate, "
+        "acc, accuracies, llm score, grade, autoeval label",
+        "exact match, em, judge score, correctness, correct rate, pass rate, pass rates, solve rate, resolve rate, "
         "success rate, pass, maj, mc1, mc2",
     ),
-    Family("recall", "relevant items found", True, "r", scores_rankings=True),
-    Family("hit rate", "relevant items found", True, "hit, hits, success", "", "retrieval", scores_rankings=True),
+    Family("recall", "relevant items found", True, "r, recalls", scores_rankings=True),
+    Family(
+        "hit rate", "relevant items found", True, "hit, hits, hit rates, success", "", "retrieval", scores_rankings=True
+    ),
     # `top1` is an accuracy in classification and a hit rate in retrieval.
     Family("top", None, True, ""),
-    Family("precision", "precision", True, "p", scores_rankings=True),
+    Family("precision", "precision", True, "p, precisions", scores_rankings=True),
     Family("f1", "f1", True, "f measure, f score"),
     Family("mrr", "mrr", True, "recip rank, reciprocal rank, mean reciprocal rank", "", "retrieval", True, True),
     Family("ndcg", "ndcg", True, "", "", "retrieval", scores_rankings=True),
@@ -61,8 +63,14 @@ FAMILIES = (
     Family("bleu", "bleu", True, "sacrebleu", "", "answer-overlap"),
     Family("rouge", "rouge", True, "", "rouge l, rouge lsum", "answer-overlap"),
     Family("auc", "auc", True, "auroc, roc auc", "auprc, pr auc"),
-    Family("correlation", "correlation", True, "", "pearson, spearman, mcc, kappa"),
-    Family("quality", None, True, "", "faithfulness, relevancy, relevance, completeness, coverage, win rate"),
+    Family("correlation", "correlation", True, "", "pearson, spearman, mcc, kappa, r2"),
+    Family(
+        "quality",
+        None,
+        True,
+        "",
+        "faithfulness, relevancy, relevance, completeness, coverage, win rate, similarity, retention, agreement",
+    ),
     Family("score", None, None, "scores"),
     Family(
         "error rate",
@@ -72,6 +80,8 @@ FAMILIES = (
         "wer, cer, ter, word error rate, character error rate, errors, failure rate, failures, hallucination, "
         "hallucinations, hallucination rate, leaks, leakage, leak rate, false positive rate, false negative rate",
     ),
+    # An `error` may be a count of failures, a residual, or the half-width of an interval.
+    Family("error", None, False, ""),
     Family("loss", "loss", False, "", "mse, rmse, mae, mape, brier, bits per byte, bpb, cross entropy"),
     Family("perplexity", "loss", False, "ppl"),
     Family(

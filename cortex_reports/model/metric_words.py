@@ -11,7 +11,7 @@ _CAPITALS_AFTER_A_WORD = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z]{2})(?=[A-
 _WORD = re.compile(
     r"""
     (?<![a-z\d]) p \d{1,2} (?:[._]\d{1,2}(?!\d)|\d{1,2})?  # a percentile: p95, p99.9, p97_5, p999
-    | f1 (?!\d)
+    | (?: f1 | (?<![a-z]) r2 ) (?!\d)                      # names that end in a digit that is no cutoff
     | [a-z]+ 0 (?![\d.])                                   # a name such as mem0: no cutoff is zero
     | [^\W\d_]+ | \d+
     | [@%/$]

@@ -22,6 +22,7 @@ PROTOCOL_FIELDS = ("benchmark", "subset", "split", "n", "metric", "k", "judge", 
 SYSTEM_FIELDS = ("commit", "embeddings", "model", "profile", "seed", "binary")
 
 _SHORTEST_UNFILTERED_RANKING = 10
+_BASELINE_IN_A_NAME = re.compile(r"(?<![a-z])(before|base(line)?|old|pre(change)?|antes)(?![a-z])", re.IGNORECASE)
 
 Pointer: TypeAlias = tuple[str | int, ...]
 """The keys and indices that lead to a value in a file."""
@@ -166,7 +167,13 @@ class Run:
 
     @property
     def is_named_baseline(self) -> bool:
-        return re.search(r"(?i)(?<![a-z])(before|base(line)?|old|pre(change)?|antes)(?![a-z])", self.name) is not None
+        return _BASELINE_IN_A_NAME.search(self.name) is not None
+
+    @property
+    def named_benchmark(self) -> str | None:
+        """The benchmark that it records; else its corpus, which stands for one."""
+        named = self.identity.get("benchmark") or self.identity.get("corpus")
+        return str(named) if named else None
 
     @property
     def systems(self) -> tuple[str, ...]:
@@ -207,18 +214,23 @@ class Run:
 
 def known(**fields: str | int | bool | None) -> dict[str, str | int | bool]:
     """An identity from the fields that have a value."""
-    return {
-        name: value
-        for name, value in fields.items()
-        if value is not None and value != "" and (name, value) != ("commit", UNKNOWN_COMMIT)
-    }
+    identity = {}
+    for name, value in fields.items():
+        is_placeholder = name == "commit" and value == UNKNOWN_COMMIT
+        if value is not None and value != "" and not is_placeholder:
+            identity[name] = value
+    return identity
 
 
 def hardware(system: str | None, architecture: str | None, cpu: str | None = None) -> str | None:
     platform = "/".join(filter(None, (system, architecture)))
-    return f"{platform}, {cpu or UNKNOWN_CPU}" if platform else cpu
+    if not platform:
+        return cpu
+    return f"{platform}, {cpu or UNKNOWN_CPU}"
 
 
 def depth_of(lengths: Sequence[int]) -> int | None:
     """A system that returns a handful of results is filtering, and has not run out of candidates."""
-    return max(lengths) if lengths and min(lengths) >= _SHORTEST_UNFILTERED_RANKING else None
+    if not lengths or min(lengths) < _SHORTEST_UNFILTERED_RANKING:
+        return None
+    return max(lengths)

@@ -25,7 +25,8 @@ class Phrase(str):
     values: dict[str, object]
 
     def __new__(cls, template: str, **values: object) -> "Phrase":
-        plain = {name: ", ".join(value) if isinstance(value, list) else value for name, value in values.items()}
-        phrase = super().__new__(cls, template.format_map(plain))
-        phrase.template, phrase.values = template, values
+        lists = {name: ", ".join(value) for name, value in values.items() if isinstance(value, list)}
+        phrase = super().__new__(cls, template.format_map(values | lists))
+        phrase.template = template
+        phrase.values = values
         return phrase

@@ -8,8 +8,23 @@ COUNT = "count"
 
 _SIZES: dict[str, dict[str, Fraction | int]] = {
     "proportion": {FRACTION: 1, PERCENT: Fraction(1, 100)},
-    "time": {"ns": Fraction(1, 10**9), "µs": Fraction(1, 10**6), "ms": Fraction(1, 1000), "s": 1, "min": 60, "h": 3600},
-    "size": {"B": 1, "kB": 10**3, "MB": 10**6, "GB": 10**9, "KiB": 2**10, "MiB": 2**20, "GiB": 2**30},
+    "time": {
+        "ns": Fraction(1, 10**9),
+        "µs": Fraction(1, 10**6),
+        "ms": Fraction(1, 1000),
+        "s": 1,
+        "min": 60,
+        "h": 3600,
+    },
+    "size": {
+        "B": 1,
+        "kB": 10**3,
+        "MB": 10**6,
+        "GB": 10**9,
+        "KiB": 2**10,
+        "MiB": 2**20,
+        "GiB": 2**30,
+    },
 }
 _DIMENSIONS = {unit: name for name, units in _SIZES.items() for unit in units}
 _SPELLINGS = {
@@ -37,7 +52,14 @@ def dimension(unit: str | None) -> str | None:
 
 
 def units_like(unit: str) -> list[str]:
-    return list(_SIZES.get(dimension(unit) or "", ()))
+    return list(_sizes_beside(unit))
+
+
+def _sizes_beside(unit: str) -> dict[str, Fraction | int]:
+    """The size of each unit that it converts to."""
+    if unit not in _DIMENSIONS:
+        return {}
+    return _SIZES[_DIMENSIONS[unit]]
 
 
 def factor(source: str, target: str) -> Fraction | None:
@@ -45,9 +67,11 @@ def factor(source: str, target: str) -> Fraction | None:
     if source == target:
         return Fraction(1)
     if source.endswith("/s") and target.endswith("/s"):
-        return factor(source[:-2], target[:-2])
-    sizes = _SIZES.get(dimension(source) or "", {})
-    return Fraction(sizes[source]) / sizes[target] if target in sizes else None
+        return factor(source.removesuffix("/s"), target.removesuffix("/s"))
+    sizes = _sizes_beside(source)
+    if target not in sizes:
+        return None
+    return Fraction(sizes[source]) / sizes[target]
 
 
 def measured_by(unit: str | None) -> str | None:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from cortex_reports.files.source import jsonpath_of
 from cortex_reports.files.table_cells import AmbiguousNumber
 from cortex_reports.model import units
+from cortex_reports.model.decimals import number_in_text
 from cortex_reports.model.findings import Problem
 from cortex_reports.model.metric import metric_named
 from cortex_reports.model.run import OVERALL, Measurement, Pointer, Run, known, name_key
@@ -83,8 +84,9 @@ def _score(item: Item, metric: str) -> float | None:
         return finite(value)
     if isinstance(value, str) and not isinstance(value, AmbiguousNumber):
         word = value.strip().lower()
-        if re.fullmatch(r"-?\d{1,30}(\.\d{1,30})?", word, re.ASCII):
-            return float(word)
+        number = number_in_text(word)
+        if number is not None:
+            return finite(number)
         if word in _VERDICTS or _NO_VERDICT.fullmatch(word):
             return _VERDICTS.get(word)
     hint = "Write a number with a decimal point and no thousands separator, true or false, or leave it blank."

@@ -92,7 +92,8 @@ class RawValues:
         """Those of each value that a guessed measurement was read from. A format's reader has judged its own."""
         if not measurement.is_guessed:
             return []
-        pointers = measurement.item_pointers or ([measurement.pointer] if measurement.pointer else [])
+        # A score that the file stores stands on its own, even if records beside it give the same mean.
+        pointers = [measurement.pointer] if measurement.pointer else measurement.item_pointers
         metric = measurement.measures
         return [self._circumstances(pointer, metric) for pointer in pointers]
 

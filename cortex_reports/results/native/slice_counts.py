@@ -32,7 +32,7 @@ def infer_counts(scores: Mapping[str, float], correct: int, total: int) -> dict[
 def _known_counts(scores: Mapping[str, float], correct: int, total: int) -> dict[str, Counts]:
     """For a run too large to search: the counts that a known benchmark's sizes give."""
     sizes = known_sizes_fitting(scores, correct, total) or {}
-    return {name: (round(scores[name] * n), n) for name, n in sizes.items()}
+    return {name: Counts(round(scores[name] * n), n) for name, n in sizes.items()}
 
 
 def odd_one_out(scores: Mapping[str, float], correct: int, total: int) -> SuspectSlice | None:
