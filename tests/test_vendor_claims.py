@@ -49,6 +49,6 @@ def test_a_replication_counts_only_from_a_party_with_no_stake(ws, stake, counts)
 def test_a_table_ranks_only_under_one_protocol(ws, table, errors):
     ws.reports(ours=b.judged(), same=b.judged(40), judge=b.judged(40, judge="judge-b"), recall=b.evidence())
     ws.reports(other=b.judged(8, benchmark="LongMemEval"))
-    ws.configure('[artifacts.zep]\npath = "reports/[sj]*.json"\nsystem = "Zep"')
+    ws.configure('product = "Cortex"\n[artifacts.zep]\npath = "reports/[sj]*.json"\nsystem = "Zep"')
     cells = (cell.replace("§", "<!-- claim: ") + "-->" if "§" in cell else cell for cell in table.split("|"))
     assert ws.errors("|".join(cells)) == errors

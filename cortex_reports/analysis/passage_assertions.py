@@ -9,7 +9,7 @@ from cortex_reports.language.wording.assertions import Assertion, AssertionFinde
 from cortex_reports.language.wording.labels import disclaims, is_refusal
 
 _MAY_HOLD_PHRASE = re.compile(r"[^\W\d]{2}|[#🏆🥇]")
-_ONLY_FIGURES = re.compile(r"[\d\s.,%+-]*")
+_MAY_HOLD_ANSWER = re.compile(r"[^\W\d]{2}|[✅✔✓☑]")
 _QUESTION_MARK = re.compile("[¿?]")
 _LONGEST_STATUS = 7
 
@@ -61,7 +61,7 @@ class PassageAssertions:
         return [assertion._replace(end=min(assertion.end, len(header))) for assertion in found]
 
     def _is_answered_with_yes(self, cell: Cell) -> bool:
-        worded = (answer for answer in _answers(cell) if not _ONLY_FIGURES.fullmatch(answer.text))
+        worded = (answer for answer in _answers(cell) if _MAY_HOLD_ANSWER.search(answer.text))
         return any(self._prose.of(answer).mentions("yes") for answer in worded)
 
     def _in_body(self, cell: Cell, assertions: list[Assertion]) -> list[Assertion]:

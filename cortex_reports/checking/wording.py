@@ -35,6 +35,10 @@ def wording(analyser: Analyser, analysis: Analysis) -> Iterator[Finding]:
     result_sections = ResultSections(analysis.prose, evidence)
     assertions = PassageAssertions(analyser.assertion_finder, analysis.prose)
     for passage in doc.passages:
+        # Most of a manual is about other things, and looking for phrases is most of the cost of a check.
+        is_under_results = evidence.may_reach(passage) or passage.section in result_sections
+        if not is_under_results and not analysis.prose.of(passage).mentions("benchmark_talk"):
+            continue
         for assertion in assertions.of(passage):
             cited = evidence.of_sentence(passage, assertion.sentence)
             case = Case(assertion, cited, analyser.project, analyser.prose_reader)

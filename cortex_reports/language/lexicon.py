@@ -50,6 +50,8 @@ class Lexicon:
             members = _as_tokenised(" ".join(lines))
             self._classes[name] += members.split()
             self._vocabulary.update(members.translate(_NOTATION).split())
+        for name, lines in file.context.items():
+            self._classes[name] += _as_tokenised(" ".join(lines)).split()
         for name, lines in file.patterns.items():
             self._patterns[name] += map(_as_tokenised, lines)
         _merge_spellings(self.units, file.units)

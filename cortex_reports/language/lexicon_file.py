@@ -26,7 +26,7 @@ ECHO = "echo"
 TIERS = ("always", "of_product", "of_results", "unless")
 _MEANINGS = (ECHO, *RULE_OF_MEANING)
 _VALUES = ("rivals", "decimal_mark")
-_TABLES = ("words", "patterns", "units", "spellings", "synonyms", *_MEANINGS)
+_TABLES = ("words", "context", "patterns", "units", "spellings", "synonyms", *_MEANINGS)
 
 
 class StrongPhrase(NamedTuple):
@@ -41,6 +41,7 @@ class LexiconFile(NamedTuple):
     decimal_mark: str | None
     spellings: dict[str, str]
     words: dict[str, list[str]]
+    context: dict[str, list[str]]
     patterns: dict[str, list[str]]
     units: dict[str, list[str]]
     synonyms: dict[str, list[str]]
@@ -67,6 +68,7 @@ def read_lexicon(path: Path) -> LexiconFile:
         decimal_mark=data.get("decimal_mark"),
         spellings={written: str(words) for written, words in data.get("spellings", {}).items()},
         words=table("words"),
+        context=table("context"),
         patterns=table("patterns"),
         units=table("units"),
         synonyms=table("synonyms"),

@@ -29,8 +29,8 @@ class SystemNames:
         for words in spellings_of(system, self._tokeniser):
             self._by_first_word.setdefault(words[0], []).append(SystemName(words, symbol, system))
 
-    def may_begin_with(self, word: str) -> bool:
-        return word in self._by_first_word
+    def may_occur(self, words: Sequence[str]) -> bool:
+        return not self._by_first_word.keys().isdisjoint(words)
 
     def name_at(self, words: Sequence[str], index: int) -> SystemName | None:
         """The longest that begins there."""

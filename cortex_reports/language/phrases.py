@@ -166,6 +166,7 @@ class PhraseIndex:
         self._by_beginning: dict[str, list[int]] = defaultdict(list)
         self._filed: dict[str, list[int]] = {}
         self._anchors: dict[str, list[str]] = {}
+        self._required: dict[int, list[WordSet]] = {}
 
     def add(self, phrase: str, meaning: str, tier: str) -> None:
         text, *conditions = (part.strip() for part in phrase.split("&"))
@@ -204,13 +205,18 @@ class PhraseIndex:
     def matches(self, words: Sequence[str]) -> Iterator[PhraseMatch]:
         candidates: set[int] = set()
         candidates.update(*map(self.filed_under, words))
+        distinct = frozenset(words)
         for number in sorted(candidates):
-            phrase = self._phrases[number]
-            if self._has_each_element(phrase, words):
-                yield from self._matches_of(phrase, words)
+            if self._has_each_element(number, distinct):
+                yield from self._matches_of(self._phrases[number], words)
 
-    def _has_each_element(self, phrase: _FiledPhrase, words: Sequence[str]) -> bool:
-        return all(self._compiler.words(element).may_occur(words) for element in phrase.required)
+    def _has_each_element(self, number: int, words: frozenset[str]) -> bool:
+        if number not in self._required:
+            self._required[number] = list(map(self._compiler.words, self._phrases[number].required))
+        for element in self._required[number]:
+            if not element.may_occur(words):
+                return False
+        return True
 
     def _matches_of(self, phrase: _FiledPhrase, words: Sequence[str]) -> Iterator[PhraseMatch]:
         elements = self._compiler.elements(phrase.text)

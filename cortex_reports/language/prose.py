@@ -95,7 +95,7 @@ class Prose:
     @cached_property
     def sentences(self) -> list[Sentence]:
         tokens = self.reader.tokeniser.tokens(self.asserted_text)
-        return list(self.reader.splitter.sentences(self.asserted_text, tokens))
+        return list(self.reader.splitter.sentences(tokens))
 
     @cached_property
     def number_reader(self) -> NumberReader:

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 
 from cortex_reports.language.lexicon import Lexicon
 from cortex_reports.language.names import SystemNames
@@ -20,11 +20,11 @@ _LONGEST_SENTENCE = 200
 @dataclass(eq=False)
 class Sentence:
     lexicon: Lexicon
-    plain: list[str] = field(default_factory=list)
+    plain: list[str]
     """Its words in lower case, without accents. A number is `§number`, `§decimal` or `§year`."""
-    words: list[str] = field(default_factory=list)
+    words: list[str]
     """The same, but a name is `§own`, `§rival` or `§name`."""
-    spans: list[tuple[int, int]] = field(default_factory=list)
+    spans: list[tuple[int, int]]
     """Where each word stands in the passage's text."""
     systems: dict[int, str] = field(default_factory=dict)
     """The system that the word at an index names."""
@@ -80,48 +80,49 @@ class SentenceSplitter:
     def __init__(self, lexicon: Lexicon, names: SystemNames) -> None:
         self._lexicon = lexicon
         self._names = names
+        self._word_or_name = cache(self._as_word_or_name)
 
-    def sentences(self, text: str, tokens: Tokens) -> Iterator[Sentence]:
-        sentence = Sentence(self._lexicon)
+    def sentences(self, tokens: Tokens) -> Iterator[Sentence]:
+        self._drop_false_stops(tokens)
+        start = 0
+        for end in (*_stops(tokens), len(tokens.words)):
+            is_question = tokens.words[end : end + 1] == [QUESTION_MARK]
+            while start < end:
+                cut = _cut_within(tokens, start, end)
+                yield self._sentence(tokens.part(start, cut), is_question)
+                start = cut
+            start = end + 1
+
+    def _drop_false_stops(self, tokens: Tokens) -> None:
+        for index in reversed(_stops(tokens)):
+            if tokens.words[index] == QUESTION_MARK and self._is_answered_with_yes(tokens, index):
+                _make_statement(tokens, index)
+            elif index and self._ends_abbreviation(tokens, index):
+                tokens.replace(index, index + 1, [])
+
+    def _sentence(self, tokens: Tokens, is_question: bool) -> Sentence:
+        words = list(map(self._word_or_name, tokens.words, tokens.written))
+        # Every sentence begins with a capital.
+        words[0] = tokens.words[0]
+        sentence = Sentence(self._lexicon, tokens.words, words, tokens.spans, is_question=is_question)
+        if self._names.may_occur(tokens.words):
+            self._name_systems(sentence, tokens)
+        return sentence
+
+    def _as_word_or_name(self, word: str, written: str) -> str:
+        is_name = written[0].isupper() and not self._lexicon.is_ordinary(word)
+        return NAME if is_name else word
+
+    def _name_systems(self, sentence: Sentence, tokens: Tokens) -> None:
+        """A name of several tokens becomes one word."""
         index = 0
         while index < len(tokens.words):
-            word = tokens.words[index]
-            if word not in _STOPS:
-                if len(sentence.words) >= _LONGEST_SENTENCE and self._may_cut(sentence):
-                    yield sentence
-                    sentence = Sentence(self._lexicon)
-                index = self._add_word(sentence, text, tokens, index)
-                continue
-            if word == QUESTION_MARK and self._is_answered_with_yes(tokens, index):
-                _make_statement(sentence, tokens.spans[index])
-            elif sentence.words and not self._ends_abbreviation(tokens, index):
-                sentence.is_question = word == QUESTION_MARK
-                yield sentence
-                sentence = Sentence(self._lexicon)
+            if name := self._names.name_at(tokens.words, index):
+                end = index + len(name.words)
+                tokens.replace(index, end, [" ".join(name.words)])
+                sentence.words[index:end] = [name.symbol]
+                sentence.systems[index] = name.system
             index += 1
-        if sentence.words:
-            yield sentence
-
-    def _may_cut(self, sentence: Sentence) -> bool:
-        """At the end of a clause if one comes soon, so that no phrase is cut in two."""
-        return sentence.plain[-1] in _CLAUSE_MARKS or len(sentence.words) >= 2 * _LONGEST_SENTENCE
-
-    def _add_word(self, sentence: Sentence, text: str, tokens: Tokens, index: int) -> int:
-        """Returns the index of the next token, since a system's name may take several."""
-        word = tokens.words[index]
-        span = tokens.spans[index]
-        if self._names.may_begin_with(word) and (name := self._names.name_at(tokens.words, index)):
-            end = index + len(name.words)
-            sentence.systems[len(sentence.words)] = name.system
-            sentence.plain.append(" ".join(name.words))
-            sentence.words.append(name.symbol)
-            sentence.spans.append((span[0], tokens.spans[end - 1][1]))
-            return end
-        is_capitalised = bool(sentence.words) and text[span[0]].isupper()
-        sentence.plain.append(word)
-        sentence.words.append(NAME if is_capitalised and not self._lexicon.is_ordinary(word) else word)
-        sentence.spans.append(span)
-        return index + 1
 
     def _is_answered_with_yes(self, tokens: Tokens, index: int) -> bool:
         following = [word for word in tokens.words[index + 1 : index + 5] if word != DASH]
@@ -137,9 +138,24 @@ class SentenceSplitter:
         return word in self._lexicon["abbreviation"]
 
 
-def _make_statement(sentence: Sentence, question_mark: tuple[int, int]) -> None:
+def _stops(tokens: Tokens) -> list[int]:
+    return [index for index, word in enumerate(tokens.words) if word in _STOPS]
+
+
+def _cut_within(tokens: Tokens, start: int, end: int) -> int:
+    """Where an overlong sentence is cut: at the end of a clause if one comes soon, so that no phrase is cut in two."""
+    latest = min(end, start + 2 * _LONGEST_SENTENCE)
+    for index in range(start + _LONGEST_SENTENCE, latest):
+        if tokens.words[index] in _CLAUSE_MARKS:
+            return index + 1
+    return latest
+
+
+def _make_statement(tokens: Tokens, question_mark: int) -> None:
     """A question that is answered with yes is one statement with its answer."""
-    for words in (sentence.plain, sentence.words):
-        words[:] = [":" if word == "¿" else word for word in words]
-        words.append(",")
-    sentence.spans.append(question_mark)
+    tokens.words[question_mark] = ","
+    for index in reversed(range(question_mark)):
+        if tokens.words[index] in _STOPS:
+            break
+        if tokens.words[index] == "¿":
+            tokens.words[index] = ":"

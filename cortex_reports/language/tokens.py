@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from cortex_reports.language.folding import fold
@@ -14,16 +16,16 @@ HARD_STOP = "!"
 
 _INVISIBLE = "\u0300-\u036f\u00ad\u200b"
 _TOKEN = re.compile(
-    rf"""
-      (?:[a-z]\.){{3,}}[a-z]\b                       # s.o.t.a
-    | \d{{4}}-\d\d-\d\d                              # 2024-05-01
-    | \d+(?:[.,]\d+)*(?![^\W_])                      # 1,540.5
-    | [^\W_]+(?:[{_INVISIBLE}]+[^\W_]*)*(?:'[a-z]+)? # isn't, p95
-    | `+                                             # code, which has been blanked out
-    | [.!?]+(?=[\s"”»)]|$)                           # a stop, which the dot in a file name is not
+    rf"""(
+      (?:[a-zA-Z]\.){{3,}}[a-zA-Z]\b                       # S.O.T.A
+    | \d{{4}}-\d\d-\d\d                                    # 2024-05-01
+    | \d+(?:[.,]\d+)*(?![^\W_])                            # 1,540.5
+    | [^\W_]+(?:[{_INVISIBLE}]+[^\W_]*)*(?:['’][a-zA-Z]+)? # isn't, p95
+    | `+                                                   # code, which has been blanked out
+    | [.!?]+(?=[\s"”»)]|$)                                 # a stop, which the dot in a file name is not
     | [,;:¿()"“”«»—|\#%@>☐\x1e✅✔✓☑🏆🥇❌✗✘⏳↑↓▲▼🔺🔻→]
-    | (?<=\s)[-–]+(?=\s)                             # a dash, which a hyphen is not
-    """,
+    | (?<=\s)[-–]+(?=\s)                                   # a dash, which a hyphen is not
+    )""",
     re.VERBOSE,
 )
 _INVISIBLE_MARK = re.compile(f"[{_INVISIBLE}]")
@@ -40,9 +42,22 @@ _SYMBOLS = {
 
 
 class Tokens(NamedTuple):
+    """Three lists of one length."""
+
     words: list[str]
+    written: list[str]
     spans: list[tuple[int, int]]
     """Where each word stands in the text. The words of a contraction share its place."""
+
+    def part(self, start: int, end: int) -> "Tokens":
+        return Tokens(self.words[start:end], self.written[start:end], self.spans[start:end])
+
+    def replace(self, start: int, end: int, words: Sequence[str]) -> None:
+        """Puts these words in the place of some tokens."""
+        span = (self.spans[start][0], self.spans[end - 1][1])
+        self.written[start:end] = [self.written[start], *words[1:]][: len(words)]
+        self.words[start:end] = words
+        self.spans[start:end] = [span] * len(words)
 
 
 class Tokeniser:
@@ -50,22 +65,23 @@ class Tokeniser:
         """`spellings` gives the words behind a form such as "won't", or an ending such as "*n't"."""
         self._spellings = spellings
         self._endings = {written[1:]: words for written, words in spellings.items() if written.startswith("*")}
-        self._read: dict[str, Sequence[str]] = {}
+        self._plain_form = cache(self._read_plain_form)
 
     def tokens(self, text: str) -> Tokens:
-        words: list[str] = []
-        spans = []
-        for match in _TOKEN.finditer(fold(text)):
-            start, end = span = match.span()
-            written = text[start:end]
-            if written not in self._read:
-                self._read[written] = self._words_of(written)
-            for word in self._read[written]:
-                # To a programmer "todo:" is a note, though it may also be a word.
-                is_note = word == "todo" and (written == "TODO" or text.startswith(":", end))
-                words.append(TODO if is_note else word)
-                spans.append(span)
-        return Tokens(words, spans)
+        # A megabyte of docs has 150,000 words, so they are handled by whole lists and not one by one.
+        gaps_and_tokens = _TOKEN.split(text)
+        bounds = list(accumulate(map(len, gaps_and_tokens)))
+        written = gaps_and_tokens[1::2]
+        spans = list(zip(bounds[::2], bounds[1::2], strict=False))
+        tokens = Tokens(list(map(self._plain_form, written)), written, spans)
+        if "todo" in tokens.words:
+            _mark_notes(tokens)
+        if " " in "".join(tokens.words):
+            _split_contractions(tokens)
+        return tokens
+
+    def _read_plain_form(self, written: str) -> str:
+        return " ".join(self._words_of(written))
 
     def _words_of(self, written: str) -> Sequence[str]:
         token = fold(written)
@@ -90,6 +106,20 @@ class Tokeniser:
                 return [token.removesuffix(ending), *words]
         # What is left is a possessive.
         return [token.partition("'")[0]]
+
+
+def _mark_notes(tokens: Tokens) -> None:
+    """To a programmer "TODO" and "todo:" are notes, though the word may also be a language's own."""
+    for index, word in enumerate(tokens.words):
+        is_label = tokens.words[index + 1 : index + 2] == [":"]
+        if word == "todo" and (is_label or tokens.written[index].isupper()):
+            tokens.words[index] = TODO
+
+
+def _split_contractions(tokens: Tokens) -> None:
+    for index in reversed(range(len(tokens.words))):
+        if " " in tokens.words[index]:
+            tokens.replace(index, index + 1, tokens.words[index].split())
 
 
 def _numeral(token: str) -> str:

@@ -7,7 +7,8 @@ ahead_of       several words as one member
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import repeat
 from typing import NamedTuple
 
 from cortex_reports.language.symbols import DECIMAL, NUMBER
@@ -24,7 +25,7 @@ class WordRange(NamedTuple):
 
 
 class WordSet:
-    __slots__ = ("_beginnings", "_endings", "_exact", "_sequences", "_starters", "_verdicts")
+    __slots__ = ("_beginnings", "_endings", "_exact", "_sequences", "_starters")
 
     def __init__(self, members: Sequence[str]) -> None:
         self._exact: set[str] = set()
@@ -44,25 +45,21 @@ class WordSet:
         self._beginnings = tuple(beginnings)
         self._endings = tuple(endings)
         self._starters = self._exact.union(self._sequences)
-        self._verdicts: dict[str, bool] = {}
 
     def __contains__(self, word: str) -> bool:
         """Whether the word is a member by itself."""
         return word in self._exact or word.startswith(self._beginnings) or word.endswith(self._endings)
 
     def may_start_with(self, word: str) -> bool:
-        verdict = self._verdicts.get(word)
-        if verdict is None:
-            verdict = word in self._starters or word in self
-            self._verdicts[word] = verdict
-        return verdict
+        return word in self._starters or word.startswith(self._beginnings) or word.endswith(self._endings)
 
-    def may_occur(self, words: Sequence[str]) -> bool:
+    def may_occur(self, words: Collection[str]) -> bool:
         """A quick test that rules most sentences out."""
         if not self._starters.isdisjoint(words):
             return True
-        has_wildcards = bool(self._beginnings or self._endings)
-        return has_wildcards and any(map(self.may_start_with, words))
+        if self._beginnings and any(map(str.startswith, words, repeat(self._beginnings))):
+            return True
+        return bool(self._endings) and any(map(str.endswith, words, repeat(self._endings)))
 
     def ends(self, words: Sequence[str], start: int) -> list[int]:
         """Where each member that begins at `start` ends, longest first."""
