@@ -7,7 +7,7 @@ from cortex_reports.blocks.generate import BlockRenderer, Generated
 from cortex_reports.claims.claims import Claim, ClaimReader
 from cortex_reports.claims.doc_prose import DocProse
 from cortex_reports.docs.markup import parse_doc
-from cortex_reports.docs.model import Doc, Edit, Passage
+from cortex_reports.docs.model import Doc, Passage
 from cortex_reports.files.text import Text, read_text
 from cortex_reports.language.lexicon import load_lexicon
 from cortex_reports.language.prose import ProseReader
@@ -41,10 +41,6 @@ class Analysis:
         for generated in self.blocks:
             paths |= generated.paths
         return paths
-
-    @cached_property
-    def stale_blocks(self) -> list[tuple[Generated, Edit]]:
-        return [(block, block.update) for block in self.blocks if block.is_stale and block.update]
 
 
 class Analyser:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from cortex_reports.api.naming import NamedArtifact, find_artifacts
 from cortex_reports.api.projects import StrPath
-from cortex_reports.blocks.generate import BlockRenderer
 from cortex_reports.evidence.comparison import Comparison, compare_runs
 from cortex_reports.model.errors import UsageError
 from cortex_reports.model.protocols import GateProtocol
@@ -74,11 +73,18 @@ def compare_command(terminal: Terminal, before: str, after: str | None, style: s
     if style == "json":
         terminal.say(dumps(compare_record(comparison)))
     elif style == "markdown":
-        templates = BlockRenderer(project).templates(project.config.language)
-        terminal.say(templates.render("parts/comparison.md.j2", comparison=comparison))
+        terminal.say(_as_markdown(project, comparison))
     else:
         run_text.print_comparison(terminal, comparison)
     return comparison.comparable
+
+
+def _as_markdown(project: Project, comparison: Comparison) -> str:
+    # Only this format needs Jinja, which is slow to load.
+    from cortex_reports.blocks.environment import Templates
+
+    templates = Templates(project, project.config.language)
+    return templates.render("parts/comparison.md.j2", comparison=comparison)
 
 
 def _comparison_of(names: Sequence[str], runs: Sequence[Run]) -> Comparison:

@@ -71,7 +71,8 @@ def read_call(body: str, block_names: Callable[[], Sequence[str]], markup: Marku
     allowed = (*signature.required, *signature.optional)
     for key in arguments:
         if key not in allowed:
-            raise malformed(f"`{name}` takes no `{key}=`", did_you_mean(key, allowed) or usage)
+            hint = did_you_mean(key, allowed) or usage
+            raise malformed(f"`{name}` takes no `{key}=`", hint)
     for key in signature.required:
         if key not in arguments:
             raise malformed(f"`{name}` needs `{key}=`", usage)

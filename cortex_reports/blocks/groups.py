@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from cortex_reports.evidence.comparison import Comparison, benchmark_of, compare_runs, protocol_key
-from cortex_reports.model.run import Run, name_key
+from cortex_reports.model.run import Run
+from cortex_reports.model.text import name_key
 
 _MOST_COMPARISONS = 8
 

@@ -1,82 +1,102 @@
 """Rules about markers: each must be well formed, and agree with its artifact."""
 
 from collections.abc import Iterator
-from itertools import zip_longest
 from pathlib import Path
 
 from cortex_reports.analysis.analyser import Analyser, Analysis
-from cortex_reports.docs.model import Span
+from cortex_reports.docs.model import Doc, Span
 from cortex_reports.evidence.comparison import Comparison
+from cortex_reports.model.errors import FindingError
 from cortex_reports.model.findings import Finding
+
+_LONGEST_QUOTATION = 120
 
 
 def malformed_markers(analyser: Analyser, analysis: Analysis) -> Iterator[Finding]:
     if analysis.unreadable:
         yield analysis.unreadable
+    hint = "`cortex-reports explain bad-marker` says how a marker is written."
     for marker in analysis.document.bad_markers:
-        hint = "`cortex-reports explain bad-marker` says how a marker is written."
         yield analysis.document.finding("bad-marker", marker.source, marker.body, hint)
 
 
 def claims(analyser: Analyser, analysis: Analysis) -> Iterator[Finding]:
     for claim in analysis.claims:
         for fault in claim.faults:
-            yield analysis.document.finding(fault.rule, claim.span, fault.message, fault.hint, fault.artifacts)
+            yield _placed(fault, analysis.document, claim.span)
 
 
 def blocks(analyser: Analyser, analysis: Analysis) -> Iterator[Finding]:
     document = analysis.document
     for generated in analysis.blocks:
+        place = generated.block.marker.source
         for fault in generated.faults:
-            yield document.finding(
-                fault.rule, generated.block.marker.source, fault.message, fault.hint, fault.artifacts
-            )
-    for generated, edit in analysis.stale_blocks:
-        marker = generated.block.marker
-        message = f"this `{generated.name}` block differs from what its artifacts give"
-        found = document.text.content[slice(*edit.span)]
-        yield document.finding(
-            "stale-block", marker.source, message + _first_difference(found, edit.text), "Run `cortex-reports render`."
-        )
+            yield _placed(fault, document, place)
+        if generated.is_stale and generated.update:
+            found = generated.block.body.of(document.text.content)
+            difference = _first_difference(found, generated.update.text)
+            message = f"this `{generated.name}` block differs from what its artifacts give{difference}"
+            yield document.finding("stale-block", place, message, "Run `cortex-reports render`.")
+
+
+def _placed(fault: FindingError, document: Doc, place: Span) -> Finding:
+    return document.finding(fault.rule, place, fault.message, fault.hint, fault.artifacts)
 
 
 def _first_difference(found: str, expected: str) -> str:
-    def lines(text: str) -> list[str]:
-        squeezed = (" ".join(line.split()) for line in text.splitlines())
-        return [line for line in squeezed if line.strip("|-: >")]
-
-    for one, other in zip_longest(lines(found), lines(expected), fillvalue=""):
-        if one != other and one and other:
-            return f": it has “{one[:120]}”, and should have “{other[:120]}”"
+    line_pairs = zip(_worded_lines(found), _worded_lines(expected), strict=False)
+    for found_line, expected_line in line_pairs:
+        if found_line != expected_line:
+            has = found_line[:_LONGEST_QUOTATION]
+            should_have = expected_line[:_LONGEST_QUOTATION]
+            return f": it has “{has}”, and should have “{should_have}”"
     return ""
 
 
+def _worded_lines(text: str) -> list[str]:
+    """Without their padding, and without those that only draw a table."""
+    lines = []
+    for line in text.splitlines():
+        if any(character.isalnum() for character in line):
+            lines.append(" ".join(line.split()))
+    return lines
+
+
 def confounded(analyser: Analyser, analysis: Analysis) -> Iterator[Finding]:
-    places: list[tuple[Span, Comparison]] = [
-        (claim.span, contrast.comparison)
-        for claim in analysis.claims
-        for contrast in claim.outcome.contrasts
-        if contrast.comparison
-    ]
-    places += [(generated.block.marker.source, c) for generated in analysis.blocks for c in generated.comparisons]
-    for span, comparison in places:
-        if comparison.comparable and comparison.confounded:
-            described = {difference.field: str(difference) for difference in comparison.differences}
-            listed = " and ".join(described.get(field, f"{field} (unknown)") for field in comparison.changes)
-            message = f"`{comparison.before.name}` and `{comparison.after.name}` differ in {listed}"
-            hint = "Compare runs that differ in one thing, or name both differences and waive `confounded`."
-            yield analysis.document.finding(
-                "confounded", span, message, hint, (comparison.before.path, comparison.after.path)
-            )
+    document = analysis.document
+    for claim in analysis.claims:
+        for contrast in claim.outcome.contrasts:
+            if contrast.comparison:
+                yield from _if_confounded(contrast.comparison, document, claim.span)
+    for generated in analysis.blocks:
+        for comparison in generated.comparisons:
+            yield from _if_confounded(comparison, document, generated.block.marker.source)
+
+
+def _if_confounded(comparison: Comparison, document: Doc, place: Span) -> Iterator[Finding]:
+    if not (comparison.comparable and comparison.confounded):
+        return
+    known = {difference.field: str(difference) for difference in comparison.differences}
+    changes = [known.get(field, f"{field} (unknown)") for field in comparison.changes]
+    before = comparison.before
+    after = comparison.after
+    message = f"`{before.name}` and `{after.name}` differ in {' and '.join(changes)}"
+    hint = "Compare runs that differ in one thing, or name both differences and waive `confounded`."
+    yield document.finding("confounded", place, message, hint, (before.path, after.path))
 
 
 def uncommitted_artifacts(analyser: Analyser, analysis: Analysis) -> Iterator[Finding]:
-    left_out = analyser.project.history.left_out(
-        [path for path in analysis.cited_paths if not Path(path).is_absolute()]
-    )
-    places = [(claim.span, claim.outcome.paths) for claim in analysis.claims]
-    for span, paths in (*places, *((generated.block.marker.source, generated.paths) for generated in analysis.blocks)):
-        for path in sorted(paths & left_out):
-            left_out.remove(path)
-            message = f"this cites {path}, which git does not track, so a fresh clone will not have it"
-            yield analysis.document.finding("uncommitted-artifact", span, message, "Commit the file.", (path,))
+    inside_root = [path for path in analysis.cited_paths if not Path(path).is_absolute()]
+    untracked = analyser.project.history.left_out(inside_root)
+    for path in sorted(untracked):
+        message = f"this cites {path}, which git does not track, so a fresh clone will not have it"
+        place = _places_that_cite(analysis, path)[0]
+        yield analysis.document.finding("uncommitted-artifact", place, message, "Commit the file.", (path,))
+
+
+def _places_that_cite(analysis: Analysis, path: str) -> list[Span]:
+    places = [claim.span for claim in analysis.claims if path in claim.outcome.paths]
+    for generated in analysis.blocks:
+        if path in generated.paths:
+            places.append(generated.block.marker.source)
+    return places

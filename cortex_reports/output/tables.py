@@ -22,7 +22,8 @@ def print_table(
     header, *body = [_line(cells, widths, numeric) for cells in table]
     if terminal.has_colour:
         header = painted(header, "bold")
-    rule = "─" * (sum(widths) + len(_GAP) * (len(widths) - 1))
+    gaps = len(_GAP) * (len(widths) - 1)
+    rule = "─" * (sum(widths) + gaps)
     terminal.say("\n".join([header, rule, *body]))
 
 

@@ -35,7 +35,8 @@ def _link_edits(claim: Claim, document: Doc, url_of: Callable[[str], str | None]
     # The link takes the marker's place, since a site generator may read markup inside a comment.
     edits = [Edit(claim.marker.source, "")]
     number = claim.numbers[0]
-    link = Link(Span(number.start, number.end), Span(*number.digits), url, title=claim.marker.body)
+    whole = Span(number.start, number.end)
+    link = Link(whole, Span(*number.digits), url, title=claim.marker.body)
     linked = document.markup.link_number(document, claim.passage, link)
     if linked:
         edits.append(linked)
