@@ -147,3 +147,15 @@ def test_the_terms_of_a_gate_protocol_do_not_depend_on_its_layout():
     b.changed(relaid, "gates.0.sample_size", 20.0)
     assert reading(relaid, indent=4).content.terms == terms
     assert reading(b.gates(threshold=0.9)).content.terms != terms
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text"),
+    [(".json", json.dumps(b.judged())), (".yaml", json.dumps(b.judged())), (".jsonl", tool_files.longmemeval())],
+    ids=["json", "yaml", "jsonl"],
+)
+def test_the_data_of_a_known_format_is_still_there_after_it_was_read(suffix, text):
+    source = parse_source(Text(text), suffix)
+    before = source.data
+    assert not read(source).content.is_plain
+    assert source.data == before

@@ -8,9 +8,9 @@ import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from cortex_reports.files.json_positions import Locator
 from cortex_reports.files.json_text import parse_values
@@ -36,12 +36,22 @@ _TREC_LINE = re.compile(r"[^\s,;]+[ \t]+Q?0[ \t]+\S+[ \t]+-?\d+\s")
 _START_OF_JSON = re.compile(r'\s* (?: \{ \s* " | \[ \s* [{\[] )', re.VERBOSE)
 
 
-class Source(NamedTuple):
-    syntax: str
-    """`json`, `jsonl`, `csv`, `yaml`, `toml`, or `text` for anything else."""
-    text: Text
-    data: Any
-    locate: Callable[[Pointer], Position]
+class Source:
+    def __init__(self, syntax: str, text: Text, data: Any, locate: Callable[[Pointer], Position]) -> None:
+        """`syntax` is `json`, `jsonl`, `csv`, `yaml`, `toml`, or `text` for anything else."""
+        self.syntax = syntax
+        self.text = text
+        self.data = data
+        self.locate = locate
+
+    @cached_property
+    def data(self) -> Any:
+        """What the text holds, in JSON's types. It is parsed here only after `release_data`."""
+        return _PARSERS[self.syntax](self.text, self.syntax).data
+
+    def release_data(self) -> None:
+        """Frees the data, which takes several times the memory of its text, until it is next asked for."""
+        vars(self).pop("data", None)
 
 
 def read_source(path: str | Path) -> Source:

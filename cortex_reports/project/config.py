@@ -43,7 +43,7 @@ def find_config(start: Path) -> ConfigFile:
                 return found
         if (folder / ".git").exists():
             break
-    return ConfigFile(start, Config())
+    return ConfigFile(start, Config.model_construct())
 
 
 def _load(folder: Path, name: str, prefix: Pointer) -> ConfigFile | None:

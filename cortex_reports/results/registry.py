@@ -66,6 +66,9 @@ def read(source: Source, guide: Guide | None = None) -> FileReading:
     run = settled(reading.content)
     if flags := false_flags(source):
         run = replace(run, false_flags=flags)
+    # Of a known format, only a `#JSONPATH` marker reads the data again.
+    if not run.is_plain:
+        source.release_data()
     return FileReading(run, reading.problems)
 
 

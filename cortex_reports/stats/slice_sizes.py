@@ -51,7 +51,7 @@ def fitting_counts(scores: Sequence[float], correct: int, total: int) -> list[tu
         return [(Counts(correct, total),)] if fits else []
     if total > _LARGEST_SEARCH:
         return None
-    return _search(tuple(scores), correct, total)
+    return _search(scores, correct, total)
 
 
 def _pack(correct: int, n: int, total: int) -> int:
@@ -70,8 +70,7 @@ def _options(score: float, total: int) -> _Options:
     return _Options(packed, sum(1 << option for option in packed))
 
 
-@lru_cache(maxsize=1024)
-def _search(scores: tuple[float, ...], correct: int, total: int) -> list[tuple[Counts, ...]]:
+def _search(scores: Sequence[float], correct: int, total: int) -> list[tuple[Counts, ...]]:
     options = [_options(score, total) for score in scores]
     # Only the slices in the middle cost a shift for each option, so the two with the most go at the ends.
     *middle, last, first = sorted(range(len(scores)), key=lambda index: len(options[index].packed))
