@@ -14,6 +14,7 @@ from cortex_reports.results.reading import finite
 from cortex_reports.stats.intervals import Z, mean
 
 _WITH_UNIT = re.compile(r"(\S*\d) ?(%|[^\W\d]{1,12})")  # 12.5 ms
+_WITH_SPREAD = re.compile(r"(\S+?) ?(?:±|\+/-) ?(\S+)")  # 71.2 ± 0.4
 _LONGEST_NUMBER = 40
 
 # Student's t at 97.5%, by the fewest degrees of freedom to which each entry applies.
@@ -58,6 +59,9 @@ def _amount_in_text(text: str) -> Amount | None:
     number = number_in_text(text)
     if number is not None:
         return Amount(finite(number), is_countlike=text.isdigit())
+    if spread := _WITH_SPREAD.fullmatch(text):
+        number = number_in_text(spread[1])
+        return None if number is None else Amount(finite(number), stderr=finite(number_in_text(spread[2])))
     match = _WITH_UNIT.fullmatch(text)
     if match is None:
         return None

@@ -8,13 +8,14 @@ from cortex_reports.model.run import Pointer
 from cortex_reports.results.field_names import any_failed
 from cortex_reports.results.plain import axes, vocabulary
 from cortex_reports.results.plain.amounts import Amount, mean_of_array, stored_amount
-from cortex_reports.results.plain.axes import Axis, Step, axis_of
-from cortex_reports.results.plain.counts import Counts, counts_among, qualified, share_without_score
+from cortex_reports.results.plain.axes import Axis, Step, axis_of_keys
+from cortex_reports.results.plain.columns import Record, Records
+from cortex_reports.results.plain.counts import Counts, counts_among, only_score_among, qualified, share_without_score
 from cortex_reports.results.plain.keys import Keys
 from cortex_reports.results.plain.means import Batch, folded
 from cortex_reports.results.plain.notes import Notes, Topic
 from cortex_reports.results.plain.objects import alike_keys, as_records, is_array_of_records, sizes_differ
-from cortex_reports.results.plain.tables import Record, Records, TableLayout, layout_of
+from cortex_reports.results.plain.tables import TableLayout, layout_of
 from cortex_reports.results.plain.vocabulary import KeyKind
 
 MOST_CANDIDATES = 5_000
@@ -49,6 +50,10 @@ class Place(NamedTuple):
 
     def pointer_to(self, key: str | int) -> Pointer | None:
         return None if self.pointer is None else (*self.pointer, key)
+
+    def pointers_into(self, key: str, length: int) -> list[Pointer]:
+        array = self.pointer_to(key)
+        return [(*array, index) for index in range(length)] if array else []
 
 
 def candidates_of(data: Any, keys: Keys, notes: Notes) -> list[Candidate]:
@@ -97,7 +102,7 @@ class Collector:
         counts = counts_among(amounts, self._keys)
         counts.totals = counts.totals or dict(place.totals)
         self._add_numbers(node, amounts, counts, place)
-        self._visit_sections(sections, place._replace(totals=counts.totals))
+        self._visit_sections(sections, place._replace(totals=counts.totals), only_score_among(amounts, self._keys))
 
     def _amount_of(self, key: str, value: object) -> Amount | None:
         if isinstance(value, Amount):
@@ -108,7 +113,7 @@ class Collector:
             return stored_amount(value)
         return mean_of_array(value)
 
-    def _visit_sections(self, sections: dict[str, Any], place: Place) -> None:
+    def _visit_sections(self, sections: dict[str, Any], place: Place, score: str | None) -> None:
         for key in list(sections):
             if kind := self._keys.section_kind(key):
                 self._notes.leave_out(key, kind)
@@ -117,12 +122,24 @@ class Collector:
         axis = None
         if members:
             differ = sizes_differ([sections[key] for key in members], self._keys)
-            axis = axis_of(place.heading, members, self._keys, differ)
+            axis = axis_of_keys(place.heading, members, self._keys, differ)
         for key, section in sections.items():
-            step = Step(key, axis if key in members else None)
-            is_about_all = step.axis is None and (vocabulary.is_wrapper(key) or self._keys.names_a_metric(key))
-            totals = place.totals if is_about_all and isinstance(section, dict) else {}
-            self.visit(section, Place((*place.steps, step), place.pointer_to(key), totals))
+            if key in members:
+                self.visit(section, Place((*place.steps, Step(key, axis)), place.pointer_to(key)))
+                continue
+            steps = (*place.steps, Step(key, is_heading=not isinstance(section, dict)))
+            if score and self._is_bare_breakdown(key, section, place):
+                steps = (*place.steps, Step(score), Step(key))
+            is_about_all = vocabulary.is_wrapper(key) or self._keys.names_a_metric(key)
+            self.visit(section, Place(steps, place.pointer_to(key), place.totals if is_about_all else {}))
+
+    def _is_bare_breakdown(self, key: str, section: Any, place: Place) -> bool:
+        """In `{"f1": 0.5, "by_type": {"a": 0.4, "b": 0.6}}`, the numbers by type are F1s too."""
+        if not isinstance(section, dict) or not vocabulary.lists_slices(key) or self._keys.names_a_metric(key):
+            return False
+        are_scores = all(isinstance(value, float | int) for value in section.values())
+        has_fraction = any(isinstance(value, float) for value in section.values())
+        return are_scores and has_fraction and self._metric_above(place) is None
 
     def _add_numbers(self, node: Record, amounts: dict[str, Amount], counts: Counts, place: Place) -> None:
         metric_above = self._metric_above(place)
@@ -144,6 +161,7 @@ class Collector:
                 continue
             if is_array:
                 self._notes.add(Topic.REPEATS, key)
+                amount = amount._replace(item_pointers=place.pointers_into(key, len(node[key])))
             metric = key if self._keys.names_a_metric(key) else metric_above or key
             amount = amount._replace(unit=amount.unit or _stated_unit(node, key))
             amount = qualified(key, metric, amount, counts, self._keys)
@@ -166,15 +184,16 @@ class Collector:
     def _axis_of_numbers(self, amounts: Mapping[str, Amount], place: Place, metric_above: str | None) -> Axis | None:
         """In `{"recall": {"bm25": 0.5, "dense": 0.6}}` the numbers' own keys are systems or slices."""
         kinds = (KeyKind.UNKNOWN, KeyKind.SETTING) if metric_above else (KeyKind.UNKNOWN,)
-        members = [key for key in amounts if self._keys.kind_of(key) in kinds]
+        members = [key for key in amounts if self._keys.kind_of(key) in kinds and not vocabulary.is_change(key)]
         if 2 * len(members) <= len(amounts) or any(map(vocabulary.is_value, amounts)):
             return None
-        is_breakdown = vocabulary.lists_slices(place.heading) or vocabulary.system_weight(place.heading) > 2
+        heading = place.heading
+        is_breakdown = vocabulary.lists_slices(heading) or vocabulary.system_weight_of_heading(heading) > 0
         is_breakdown = is_breakdown and not all(amounts[key].is_countlike for key in members)
         if metric_above or is_breakdown:
             # `single-session` is a slice here, even if its name has a metric's word in it.
             members = [key for key in amounts if key in members or self._keys.names_a_metric(key)]
-        axis = axis_of(place.heading, members, self._keys)
+        axis = axis_of_keys(place.heading, members, self._keys)
         if metric_above or is_breakdown or axis.system_weight >= axes.HOLDS_THE_PRODUCT:
             return axis
         return None

@@ -50,6 +50,12 @@ def counts_among(amounts: Mapping[str, Amount], keys: Keys) -> Counts:
     return counts
 
 
+def only_score_among(amounts: Mapping[str, Amount], keys: Keys) -> str | None:
+    """The metric of an object's one score: `f1` for `overall_f1`."""
+    scores = [key for key in amounts if keys.names_a_metric(key) and metric_named(key).is_score]
+    return scores[0].removeprefix("overall_") if len(scores) == 1 else None
+
+
 def qualified(key: str, metric: str, amount: Amount, counts: Counts, keys: Keys) -> Amount:
     """`amount`, which stands under `key` and measures `metric`, with what `counts` say of it."""
     if amount.value is None or amount.is_mean:

@@ -5,6 +5,7 @@ from typing import Any
 
 from cortex_reports.model.errors import did_you_mean
 from cortex_reports.model.findings import Problem
+from cortex_reports.model.metric import metric_named
 from cortex_reports.model.run import name_key
 from cortex_reports.results.plain import vocabulary
 from cortex_reports.results.plain.vocabulary import KeyKind
@@ -30,16 +31,31 @@ class Keys:
             return key in self.roles.metric
         return vocabulary.names_a_metric(key)
 
+    def names_a_score(self, key: str) -> bool:
+        """Whether it says how good the output is, rather than what it took to produce."""
+        metric = metric_named(key)
+        return self.names_a_metric(key) and (metric.is_score or metric.family is None)
+
     def section_kind(self, key: str) -> KeyKind | None:
         """What an object or array under this key holds, if that is not results."""
         if key in self.roles.ignore:
             return KeyKind.IGNORED
-        if key in (*self.roles.system, *self.roles.slice, *self.roles.metric):
+        if self.names_an_axis(key) or key in self.roles.metric:
             return None
         return vocabulary.section_kind(key)
 
+    def names_an_axis(self, key: str) -> bool:
+        """Whether the configuration says that it names systems or slices."""
+        return key in self.roles.system or key in self.roles.slice
+
     def is_product(self, name: str) -> bool:
         return bool(self._product) and name_key(name) == self._product
+
+
+def split_prefix(key: str) -> tuple[str, str]:
+    """A key's first word, and the rest: `faiss` and `read_ms`."""
+    prefix, _, rest = key.partition(" " if " " in key else "_")
+    return prefix, rest
 
 
 def check_roles(roles: KeyRoles, data: Any) -> None:
@@ -47,9 +63,10 @@ def check_roles(roles: KeyRoles, data: Any) -> None:
     if not any(roles):
         return
     present = _keys_in(data)
+    prefixes = {split_prefix(key)[0] for key in present}
     for role, named in roles._asdict().items():
         for key in named:
-            if key not in present:
+            if key not in present and not (role == "system" and key in prefixes):
                 hint = did_you_mean(key, sorted(present)) or "Name a key or a column of the file."
                 raise InvalidError(Problem("schema", (), f"`keys.{role}` names `{key}`, which the file lacks", hint))
 

@@ -1,5 +1,6 @@
 """Folds several records into one of the same shape, whose numbers are their means."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple, overload
 
@@ -8,15 +9,16 @@ from cortex_reports.model.units import FRACTION
 from cortex_reports.results.items import verdict_of
 from cortex_reports.results.plain import vocabulary
 from cortex_reports.results.plain.amounts import Amount, mean_of_repeats, stored_amount
+from cortex_reports.results.plain.columns import MOST_FIELDS, Record, Records, holds_verdict, sample_of
 from cortex_reports.results.plain.keys import Keys
 from cortex_reports.results.plain.notes import Topic
 from cortex_reports.results.plain.objects import is_array_of_records
-from cortex_reports.results.plain.tables import Record, Records, holds_verdict, sample_of
 from cortex_reports.results.reading import finite
+from cortex_reports.results.recount import distinct_ids
 from cortex_reports.stats.intervals import mean
 
 _DEEPEST_FIELD = 4
-_MOST_FIELDS = 200
+_HIGHEST_GRADE = 100
 
 
 class Batch(NamedTuple):
@@ -80,7 +82,7 @@ def _examples(records: Sequence[Record]) -> dict[str, Any]:
         for key, value in record.items():
             if examples.get(key) is None or isinstance(value, int | float):
                 examples[key] = value
-        if len(examples) > _MOST_FIELDS:
+        if len(examples) > MOST_FIELDS:
             return {}
     return examples
 
@@ -105,7 +107,7 @@ def _mean(
     stored = stored_amount(example)
     if stored:
         unit = stored.unit
-        scores = [_score(cell, unit) for cell in cells]
+        scores = _scores(cells, unit)
     elif verdict_of(example) is not None and (is_verdict or keys.names_a_metric(key)):
         unit = FRACTION
         scores = [verdict_of(cell) for cell in cells]
@@ -117,42 +119,67 @@ def _mean(
 
     values = [score for score in scores if score is not None]
     filled = sum(cell is not None and cell != "" for cell in cells)
-    if 2 * len(values) < filled:
-        # Text that is now and then a number, as answers are.
+    is_rare = 2 * len(values) < len(scores) and keys.kind_of(key) is vocabulary.KeyKind.UNKNOWN and not is_verdict
+    if is_rare or 2 * len(values) < filled:
+        # An optional field, or text that is now and then a number, as answers are.
         return None
+    pointers = FieldPointers(batch.pointers, field)
     if len(values) < len(scores):
         is_countlike = stored is not None and stored.is_countlike
-        return Amount(None, unit, is_mean=True, is_verdict=is_verdict, is_countlike=is_countlike, caveat=Topic.BLANK)
+        blank = Amount(None, unit, is_mean=True, is_verdict=is_verdict, is_countlike=is_countlike, caveat=Topic.BLANK)
+        return blank._replace(item_pointers=pointers)
     if batch.are_items or stored is None:
         amount = _mean_of_items(key, values, unit, batch.ids, keys)
     else:
         amount = mean_of_repeats(values, unit)
     caveat = Topic.FAILED if batch.has_failure else None
-    return amount._replace(item_pointers=FieldPointers(batch.pointers, field), caveat=caveat)
+    return amount._replace(item_pointers=pointers, caveat=caveat)
 
 
-def _score(cell: object, unit: str | None) -> float | None:
-    if type(cell) in (int, float, bool) and unit is None:
-        return float(cell) if isinstance(cell, bool) else finite(cell)
-    amount = stored_amount(cell)
-    return amount.value if amount and amount.unit == unit else None
+def _scores(cells: Sequence[Any], unit: str | None) -> list[float | None]:
+    """None stands for a cell that is blank, or in another unit."""
+    if unit is None and set(map(type, cells)) <= {int, float}:
+        return list(map(finite, cells))
+    scores = []
+    for cell in cells:
+        amount = Amount(float(cell), unit) if isinstance(cell, bool) else stored_amount(cell)
+        scores.append(amount.value if amount and amount.unit == unit else None)
+    return scores
 
 
 def _mean_of_items(key: str, values: list[float], unit: str | None, ids: Sequence[str] | None, keys: Keys) -> Amount:
-    distinct = set(values)
-    is_score = vocabulary.is_verdict(key) or keys.names_a_metric(key) or vocabulary.is_value(key)
-    is_right_or_wrong = is_score and distinct <= {0, 1} and unit in (None, FRACTION)
-    are_whole = all(value.is_integer() for value in distinct)
-    # Grades on a scale recur, and IDs and sizes mostly do not.
-    are_grades = 1 < len(distinct) <= len(values) / 2 and max(distinct) <= 100
+    items = _by_id(ids, values) if ids else None
+    scores = list(items.values()) if items else values
+    is_score = vocabulary.is_verdict(key) or vocabulary.is_value(key) or keys.names_a_score(key)
+    is_binary = is_score and set(values) <= {0, 1} and unit in (None, FRACTION)
+    is_counted = is_binary and set(scores) <= {0, 1}
     return Amount(
         mean(values),
-        unit,
-        n=len(values),
-        correct=int(sum(values)) if is_right_or_wrong else None,
-        stderr=None if ids or is_right_or_wrong else mean_of_repeats(values).stderr,
-        items=dict(zip(ids, values, strict=True)) if ids else None,
+        FRACTION if is_binary else unit,
+        n=len(scores),
+        correct=int(sum(scores)) if is_counted else None,
+        stderr=None if items or is_counted else mean_of_repeats(values).stderr,
+        items=items,
         is_mean=True,
-        is_verdict=is_right_or_wrong and vocabulary.is_verdict(key),
-        is_countlike=are_whole and not (is_right_or_wrong or are_grades),
+        is_verdict=is_binary and vocabulary.is_verdict(key),
+        is_countlike=not is_binary and _are_countlike(values),
     )
+
+
+def _by_id(ids: Sequence[str], values: Sequence[float]) -> dict[str, float]:
+    """Where every item was run as often, its repeats are averaged: they are not more items."""
+    if len(set(ids)) == len(ids):
+        return dict(zip(ids, values, strict=True))
+    repeats: dict[str, list[float]] = defaultdict(list)
+    for item_id, value in zip(ids, values, strict=True):
+        repeats[item_id].append(value)
+    if len(set(map(len, repeats.values()))) == 1:
+        return {item_id: mean(own) for item_id, own in repeats.items()}
+    return dict(zip(distinct_ids(ids), values, strict=True))
+
+
+def _are_countlike(values: Sequence[float]) -> bool:
+    """Grades on a scale recur, and IDs and sizes mostly do not."""
+    distinct = set(values)
+    are_grades = 1 < len(distinct) <= len(values) / 2 and max(distinct) <= _HIGHEST_GRADE
+    return not are_grades and all(value.is_integer() for value in distinct)

@@ -97,7 +97,8 @@ def _joined_to_summaries(results: Sequence[Named]) -> list[Named]:
 
 def _summarises(summary: Named, mean: Named) -> bool:
     stored, computed = summary.candidate.amount, mean.candidate.amount
-    if stored.value is None or computed.value is None or stored.items or stored.n not in (None, computed.n):
+    is_over_the_same = stored.n in (None, computed.n, len(computed.item_pointers))
+    if stored.value is None or computed.value is None or stored.items or not is_over_the_same:
         return False
     is_its_accuracy = computed.is_verdict and "correct" in vocabulary.words_of(mean.metric)
     if is_its_accuracy and metric_named(summary.metric).family == "accuracy":

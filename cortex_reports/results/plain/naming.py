@@ -1,6 +1,6 @@
 """The second stage: gives each candidate its system, slice and metric."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,10 +9,12 @@ from cortex_reports.model.run import OVERALL
 from cortex_reports.results.plain import axes, vocabulary
 from cortex_reports.results.plain.axes import Axis, Step
 from cortex_reports.results.plain.collect import Candidate
-from cortex_reports.results.plain.keys import Keys
+from cortex_reports.results.plain.keys import Keys, split_prefix
 from cortex_reports.results.plain.notes import Notes, Topic
 
 _UNNAMED_METRIC = "value"
+# On weak evidence, an axis lists systems only if this much of the file lies on it.
+_LEAST_SHARE = {axes.NOTHING_AGAINST: 0.5, axes.NOTHING_AGAINST + 1: 0.25, axes.HOLDS_SYSTEM_NAMES: 0.25}
 
 
 class Named(NamedTuple):
@@ -33,10 +35,31 @@ def name_all(candidates: Sequence[Candidate], keys: Keys, notes: Notes) -> list[
         if axis.name and len(systems) > 1:
             notes.add(Topic.SYSTEM_KEYS, axis.name)
     named = [_named(candidate, systems, keys, notes) for candidate in candidates]
-    if len(systems) == 1:
-        # A file for each system: its results must pair with those of the others.
-        return [each._replace(system=None) for each in named]
-    return named
+    if len(systems) > 1:
+        return named
+    # There may be a file for each system, and then the results of one must pair with those of another.
+    return _with_systems_from_prefixes([each._replace(system=None) for each in named], keys)
+
+
+def _with_systems_from_prefixes(named: list[Named], keys: Keys) -> list[Named]:
+    """`baseline_ms` and `ours_ms` are one metric of two systems."""
+    prefixes_by_rest: dict[str, set[str]] = defaultdict(set)
+    for each in named:
+        prefix, rest = split_prefix(each.metric)
+        if rest and not vocabulary.is_statistic(prefix) and not vocabulary.is_whole(prefix):
+            prefixes_by_rest[rest].add(prefix)
+    systems = set(keys.roles.system)
+    for rest, prefixes in prefixes_by_rest.items():
+        has_system = any(keys.is_product(prefix) or vocabulary.sounds_like_system(prefix) for prefix in prefixes)
+        if len(prefixes) > 1 and has_system and keys.names_a_metric(rest) and not keys.roles.system:
+            systems |= prefixes
+    if len(systems) < 2 or not systems.isdisjoint(each.slice for each in named):
+        return named
+    result = []
+    for each in named:
+        prefix, rest = split_prefix(each.metric)
+        result.append(each._replace(system=prefix, metric=rest) if prefix in systems and rest else each)
+    return result
 
 
 def _system_axes(candidates: Sequence[Candidate]) -> list[Axis]:
@@ -59,8 +82,8 @@ def _system_axes(candidates: Sequence[Candidate]) -> list[Axis]:
         has_same_name = axis.name == best.name and axis.system_weight == best.system_weight > axes.NOTHING_AGAINST
         if has_same_name or 2 * len(members.intersection(axis.members)) >= len(axis.members):
             chosen.append(axis)
-    is_a_corner = 2 * sum(uses[axis] for axis in chosen) < len(candidates)
-    if best.system_weight == axes.NOTHING_AGAINST and is_a_corner:
+    share = sum(uses[axis] for axis in chosen) / len(candidates)
+    if share < _LEAST_SHARE.get(best.system_weight, 0):
         return []
     return chosen
 
@@ -134,7 +157,8 @@ def _slice_steps(steps: Sequence[Step], keys: Keys) -> list[Step]:
         if not step.text or vocabulary.is_whole(step.text):
             continue
         if step.axis is None:
-            is_heading = index + 1 < len(steps) and steps[index + 1].axis is not None
+            is_above_axis = index + 1 < len(steps) and steps[index + 1].axis is not None
+            is_heading = step.is_heading or is_above_axis or vocabulary.system_weight_of_heading(step.text)
             says_nothing = vocabulary.is_wrapper(step.text) or vocabulary.ends_as_wrapper(step.text)
             if is_heading or says_nothing or keys.names_a_metric(step.text):
                 continue

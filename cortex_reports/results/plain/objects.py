@@ -6,10 +6,11 @@ from typing import Any
 
 from cortex_reports.model.run import Pointer
 from cortex_reports.results.plain import axes, vocabulary
-from cortex_reports.results.plain.axes import axis_of
+from cortex_reports.results.plain.axes import axis_of_keys
+from cortex_reports.results.plain.columns import Record, Records, holds_verdict
 from cortex_reports.results.plain.keys import Keys
-from cortex_reports.results.plain.tables import MOST_GROUPS, Record, Records, are_serial, holds_verdict
-from cortex_reports.results.plain.vocabulary import KeyKind
+from cortex_reports.results.plain.tables import MOST_GROUPS
+from cortex_reports.results.plain.vocabulary import KeyKind, are_serial
 
 
 def _fields_of(section: Any) -> set[str]:
@@ -23,7 +24,7 @@ def alike_keys(sections: Mapping[str, Any], heading: str, keys: Keys) -> list[st
     """The keys of the sections that are versions of one thing: half of their fields are another's too."""
     configured = {*keys.roles.system, *keys.roles.slice}
     fields = {key: _fields_of(section) for key, section in sections.items() if not vocabulary.is_wrapper(key)}
-    if heading in configured or vocabulary.system_weight(heading) > 2:
+    if heading in configured or vocabulary.system_weight_of_heading(heading) >= axes.HOLDS_SYSTEM_NAMES:
         return [key for key in fields if fields[key]]
     uses = Counter(field for own in fields.values() for field in own)
     alike = []
@@ -56,7 +57,7 @@ def as_records(node: Record, at: Pointer, heading: str, keys: Keys) -> Records |
         records = _kept_by_group(node, at, keys)
     else:
         return None
-    if records is None or axis_of(heading, list(node), keys).system_weight >= axes.HOLDS_SYSTEM_NAMES:
+    if records is None or axis_of_keys(heading, list(node), keys).system_weight >= axes.HOLDS_SYSTEM_NAMES:
         return None
     return records
 

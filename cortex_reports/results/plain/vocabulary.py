@@ -1,6 +1,7 @@
 """What the name of a key suggests. Names of metrics are left to `metric_named`."""
 
 import re
+from collections.abc import Sequence
 from enum import Enum
 from functools import lru_cache
 
@@ -38,6 +39,7 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
+_LONGEST_KEY = 80
 _WORD = _pattern(r"[A-Z]+s?(?![a-z]) | [A-Z]?[^\W\dA-Z_]+ | \d+ | %")  # top1HitRate: top, 1, Hit, Rate
 _ITEMS = r"""(?:question|quer(?:y|ie)|sample|item|case|test_case|task|test|example|instance|problem|prompt|row|record
     |utterance|scenario|qa)s?"""
@@ -48,7 +50,7 @@ _SUCCESS = r"(?:correct|passed|pass|passes|hits?|resolved|solved|success|success
 _KINDS_BEFORE_METRICS = (
     (
         KeyKind.TIMESTAMP,  # started_at, export_time
-        _pattern(r"""(?:.*_)?(?:timestamp|date|datetime|year|month|uptime)(?:_.*)? | .*ed_at(?:_.*)? | built_at | ts
+        _pattern(r"""(?:.*_)?(?:timestamp|date|datetime|year|month|day|uptime)(?:_.*)? | .*ed_at(?:_.*)? | built_at | ts
             | (?:start|end|finish|stop|export|creation|boot)(?:_time)? | created | updated"""),
     ),
     (
@@ -61,6 +63,7 @@ _KINDS_BEFORE_METRICS = (
     (
         KeyKind.ENVIRONMENT,  # python_version, num_cpus
         _pattern(r"""(?:.*_)?(?:versions?|cpus|cores|gpus|mhz|ghz|arch)(?:_.*)? | (?:cpu|gpu|processor|core)_count
+            | cpu_(?:freq|temp|model|name).* | gpu | cpu | host | hostname | machine | platform | hardware
             | python | node | os | cuda | load_avg.* | total_(?:ram|mem|memory)(?:_.b)?"""),
     ),
     (KeyKind.STANDARD_ERROR, _pattern(r"(?:.*_)?(?:stderr|std_err|std_error|standard_error|sem|se)(?:_.*)?")),
@@ -87,8 +90,10 @@ _KINDS_BEFORE_METRICS = (
         KeyKind.SETTING,  # top_k, max_tokens, temperature
         _pattern(r"""(?:.*_)?(?:seed|temperature|threshold|timeout|budget|limit|tolerance|warmups?|batch|concurrency
                 |threads?|workers?|connections|pipelining|dims?|dimensions?|overlap_size|cutoffs?|shots?|fewshot
-                |ceiling|floor|assumed|nprobe|ef)(?:_(?:size|count|s|ms|sec|seconds|tokens|search|construction))?
-            | (?:top_)?[kp] | top_n | (?:max|min)_(?:new_)?(?:tokens|length|len|retries|steps|samples|depth|turns)
+                |ceiling|floor|assumed|nprobe|ef)(?:_(?:size|count|s|ms|sec|seconds|minutes|time|tokens|search
+                |construction))?
+            | (?:top_)?[kp] | top_n
+            | (?:max|min)_(?:new_)?(?:tokens|length|len|retries|steps|samples|depth|turns|iterations)
             | (?:chunk|window|context|vocab|block|page|input|corpus|dataset|model)_(?:size|overlap|length|window)
             | alpha | beta | gamma | lr | learning_rate | epochs? | steps? | scale | weight | bits | bit_width | level
             | params?(?:_[bm])? | parameters | forks | loops | (?:expected|target|assumed|configured)(?:_.*)?
@@ -123,7 +128,7 @@ _SYSTEM_WORDS = {
     **dict.fromkeys(_words("system library lib framework engine implementation impl competitor contender arm"), 5),
     **dict.fromkeys(_words("model llm retriever embedder reranker algorithm algo solver agent backend server"), 4),
     **dict.fromkeys(_words("database db parser runtime package provider vendor product adapter compiler"), 4),
-    **dict.fromkeys(_words("method approach strategy variant tool pipeline technique policy baseline"), 3),
+    **dict.fromkeys(_words("method approach strategy variant tool pipeline technique policy"), 3),
     **dict.fromkeys(_words("mode config configuration preset profile condition setup experiment command"), 2),
     **dict.fromkeys(_words("leaderboard ranking comparison architecture"), 2),
 }
@@ -132,7 +137,9 @@ _SLICE_WORDS = _words("""category cat type kind class group slice subset split t
     bucket size length dimension subcategory ability skill phase stage file fixture document repo repository query
     cutoff k conversation source artifact input""")
 _NAME_ENDINGS = _words("name id label key tag slug str")
-_NOT_THE_SUBJECT = _words("judge grader expected gold predicted selected actual best worst error failure top")
+_NOT_THE_SUBJECT = _words(
+    "judge grader evaluation expected gold predicted selected actual best worst error failure top"
+)
 
 _SYSTEM_NAMES = _words("""baseline base ours our candidate control treatment before after old new naive vanilla random
     oracle bm tfidf dense sparse hybrid rag gpt claude gemini gemma llama qwen mistral deepseek phi bert openai
@@ -142,12 +149,15 @@ _SLICE_NAMES = _words("""easy medium hard small large tiny huge short long low h
     insert update delete search add load save query index open close encode decode parse get set ingest retrieval
     prompt completion input output cached macro micro weighted""")
 _SIZE_IN_NAME = _pattern(r"(?:.*_)?\d+_(?:k|m|kb|mb|gb|bit|rows|items)(?:_.*)? | (?:[a-z]_|top_)?\d+(?:_\d+)?")
+_VERSION = _pattern(r"[vV]\d[\d.]*")
+_DATE = _pattern(r"20\d\d-\d\d-\d\d[-T_ ]\d\d")  # 2031-04-11T09
+_SERIAL_NUMBER = _pattern(r"[\da-f]{6,} | \d+")
 _CUTOFF = _pattern(r"(?:at_|k_|top_)?(\d{1,6})")
 
 
 @lru_cache(maxsize=8192)
 def words_of(key: str) -> tuple[str, ...]:
-    return tuple(word.lower() for word in _WORD.findall(key[:200]))
+    return tuple(word.lower() for word in _WORD.findall(key[:_LONGEST_KEY]))
 
 
 def _joined(key: str) -> str:
@@ -165,6 +175,11 @@ def metric_spelling(key: str) -> str:
 
 @lru_cache(maxsize=8192)
 def kind_of(key: str) -> KeyKind:
+    if len(key) > _LONGEST_KEY:
+        return KeyKind.UNKNOWN
+    section, dot, _ = key.partition(".")
+    if dot and (kind_of_section := section_kind(section)):
+        return kind_of_section
     joined = _joined(key)
     for kind, pattern in _KINDS_BEFORE_METRICS:
         if pattern.fullmatch(joined):
@@ -175,7 +190,7 @@ def kind_of(key: str) -> KeyKind:
     is_known = metric.family or metric.unit or not _MEASURE_WORDS.isdisjoint(words_of(key))
     if is_known or is_statistic(key) or is_value(key):
         return KeyKind.METRIC
-    return KeyKind.UNKNOWN
+    return KeyKind.COUNT if joined.startswith("total_") else KeyKind.UNKNOWN
 
 
 @lru_cache(maxsize=8192)
@@ -190,6 +205,10 @@ def is_statistic(key: str) -> bool:
     words = words_of(key)
     others = [word for word in words if word not in _STATISTICS and not word.isdigit()]
     return bool(words) and words[0] in _STATISTICS and "@" not in key and all(word in SPELLINGS for word in others)
+
+
+def is_change(key: str) -> bool:
+    return metric_named(key).statistic == "change"
 
 
 def is_value(key: str) -> bool:
@@ -216,6 +235,10 @@ def is_item_text(key: str) -> bool:
 
 def is_repeat_field(key: str) -> bool:
     return _REPEAT_FIELD.fullmatch(_joined(key)) is not None
+
+
+def names_an_occasion(key: str) -> bool:
+    return not {"commit", "sha", "revision", "date"}.isdisjoint(words_of(key))
 
 
 def is_name_field(key: str) -> bool:
@@ -289,18 +312,46 @@ def system_weight(key: str) -> int:
     return _SYSTEM_WORDS.get(_subject_of(key), 0)
 
 
+def system_weight_of_heading(key: str) -> int:
+    """The keys of `models` or `by_model` are systems, but those of `model` describe one."""
+    words = words_of(key)
+    is_plural = bool(words) and words[-1].endswith("s")
+    return system_weight(key) if is_plural or _is_breakdown(key) else 0
+
+
 def lists_slices(key: str) -> bool:
     return _subject_of(key) in _SLICE_WORDS and _joined(key) not in _WRAPPERS - {"benchmark"}
 
 
 def sounds_like_system(name: str) -> bool:
-    return not _SYSTEM_NAMES.isdisjoint(words_of(name))
+    return is_version(name) or not _SYSTEM_NAMES.isdisjoint(words_of(name))
+
+
+def is_baseline(name: str) -> bool:
+    """Whether it is what others are set against, or the author's own entry."""
+    return _joined(name) in ("baseline", "ours", "control")
+
+
+def is_version(name: str) -> bool:
+    return _VERSION.fullmatch(name) is not None
+
+
+def is_date(text: str) -> bool:
+    return _DATE.search(text) is not None
+
+
+def holds_a_size(name: str) -> bool:
+    return _SIZE_IN_NAME.fullmatch(_joined(name)) is not None and not is_version(name)
 
 
 def sounds_like_slice(name: str) -> bool:
-    words = words_of(name)
-    has_size = _SIZE_IN_NAME.fullmatch(_joined(name)) is not None and words[0] != "v"
-    return has_size or not _SLICE_NAMES.isdisjoint(words)
+    return holds_a_size(name) or not _SLICE_NAMES.isdisjoint(words_of(name))
+
+
+def are_serial(names: Sequence[str]) -> bool:
+    """Whether names differ mostly in their digits, as `q1` and `q2` do."""
+    stems = {_SERIAL_NUMBER.sub("", name) for name in names}
+    return 2 * len(stems) <= len(names)
 
 
 def cutoff_of(key: str) -> int | None:
