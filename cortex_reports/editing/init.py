@@ -3,112 +3,172 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from cortex_reports.files.atomic import write_atomically
 from cortex_reports.files.git import git
 from cortex_reports.files.resources import resource_folder
-from cortex_reports.files.source import DATA_SUFFIXES, read_source, walk
+from cortex_reports.files.source import DATA_SUFFIXES, read_source
 from cortex_reports.files.text import read_text
 from cortex_reports.model.errors import UnreadableError
+from cortex_reports.model.run import Run
 from cortex_reports.project import discovery
 from cortex_reports.project.config import FILE_NAME, find_config
-from cortex_reports.results.reading import finite
 from cortex_reports.results.registry import read
 
-_ABOUT_RESULTS = re.compile(r"(?i)result|bench|eval|report|score|metric|grade|(?<![a-z])(?:runs?|perf|out)(?![a-z])")
-_NOT_RESULTS = re.compile(
-    r"(?i)(?:^|/)(?:venv|env|vendor|dist|target|fixtures?|testdata|tests?|artifacts/raw)/"
-    r"|(?:^|/)(?:package(?:-lock)?\.json|tsconfig[^/]*|pyproject\.toml|Cargo\.toml|[^/]*(?:config|schema)\.[a-z]+)$"
+_ABOUT_RESULTS = re.compile(
+    r"""
+    result | bench | eval | report | score | metric | grade | leaderboard
+    | (?<![a-z]) (?:runs?|perf|out) (?![a-z])  # runs/, but not runtime/
+    """,
+    re.VERBOSE | re.IGNORECASE,
 )
-_MAY_BE_TEXT_RESULTS = ("", ".txt", ".out", ".log", ".run", ".trec", ".qrels")
+_NOT_RESULTS = re.compile(
+    r"""
+    (?:^|/) (?: venv | env | vendor | dist | target | fixtures? | testdata | tests? | artifacts/raw ) /
+    | (?:^|/) (?:
+        package\.json | pyproject\.toml | Cargo\.toml
+        | (?: tsconfig | docker-compose | openapi ) [^/]*
+        | [^/]* (?: config | schema | -lock ) \. [a-z]+  # package-lock.json
+    ) $
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_HIDDEN = re.compile(r"(?:^|/)(?:\.(?!benchmarks/)|node_modules/)")  # pytest-benchmark writes to .benchmarks/
 _NOT_DOCS = re.compile(r"(?i)change(?:log|s)|history|licen[cs]e|contributing|code_of_conduct|security|agents|claude")
+_TITLE = re.compile(r"\s*# +([\w.-]+) *(?:[:—–\r\n]|- )")  # "# Acme: a tag line"
+_MAY_BE_TEXT_RESULTS = ("", ".txt", ".out", ".log", ".run", ".trec", ".qrels")
+_MOSTLY_SETTINGS = (".yaml", ".yml", ".toml")
+_DOC_FOLDERS = ("doc/", "docs/", "site/")
+_NAME_IN_MANIFEST = {
+    "pyproject.toml": ("project", "name"),
+    "package.json": ("name",),
+    "Cargo.toml": ("package", "name"),
+}
+_LONGEST_LINE = 100
 
 
 def initialise(root: Path) -> str:
     """What to tell the user."""
     steps = (resource_folder("templates") / "init.txt").read_text(encoding="utf-8").rstrip()
     existing = find_config(root)
-    if (existing.name and existing.root == root) or (root / FILE_NAME).is_symlink():
+    is_configured = bool(existing.name) and existing.root == root
+    if is_configured or (root / FILE_NAME).is_symlink():
         return f"{existing.name or FILE_NAME} already configures this project, and was left as it is.\n\n{steps}"
+
     files = [path for path in _files(root) if not _NOT_RESULTS.search(path)]
-    results = {path: kind for path in files if (kind := _kind_of(root, path))}
     docs = [path for path in files if _is_doc(path)]
+    kinds = {}
+    for path in files:
+        if kind := _kind_of(root, path):
+            kinds[path] = kind
+    text = _configuration(_product(root), docs, list(kinds), files)
+    write_atomically(root / FILE_NAME, text.encode(errors="replace"))
+    return f"Wrote {FILE_NAME}. Docs: {len(docs)}. {_summary(kinds)}\n\n{steps}"
+
+
+def _configuration(product: str, docs: list[str], results: list[str], files: list[str]) -> str:
+    example = results[0] if results else "reports/run.json"
     lines = [
-        f"product = {_quoted(_product(root))}",
+        f"product = {_quoted(product)}",
         _array("docs", _globs(docs, files) or ["README*.md"]),
-        _array("reports", _globs(list(results), files) or ["reports"]),
+        _array("reports", _globs(results, files) or ["reports"]),
         "",
-        "# Give a file a short name, and say what it does not record:",
+        "# Give a file a short name, say what it does not record, or correct what `show` says was inferred:",
         "# [artifacts.latest]",
-        f"# path = {_quoted(next(iter(results), 'reports/run.json'))}",
+        f"# path = {_quoted(example)}",
         '# commit = "0123abc"',
-        '# records = { id = "question_id", score = "correct", slice = "category" }',
+        '# keys = { system = "library", slice = "task", ignore = ["pages"] }',
     ]
-    write_atomically(root / FILE_NAME, ("\n".join(lines) + "\n").encode(errors="replace"))
-    kinds = ", ".join(f"{count} {kind}" for kind, count in Counter(results.values()).most_common())
-    found = f"Result files: {kinds}." if results else "No result file was found: list yours under `reports`."
-    return f"Wrote {FILE_NAME}. Docs: {len(docs)}. {found}\n\n{steps}"
+    return "\n".join(lines) + "\n"
 
 
-def _files(root: Path) -> Iterator[str]:
+def _summary(kinds: dict[str, str]) -> str:
+    if not kinds:
+        return "No result file was found: list yours under `reports`."
+    counted = [f"{count} {kind}" for kind, count in Counter(kinds.values()).most_common()]
+    return f"Result files: {', '.join(counted)}."
+
+
+def _files(root: Path) -> list[str]:
     """Without what git ignores, since a claim must cite a file that others will have."""
     listed = git(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
     if listed is None:
-        paths = [Path(file).relative_to(root).as_posix() for file in discovery.expand(root, [".", ".benchmarks"])]
+        found = discovery.expand(root, [".", ".benchmarks"])
+        paths = [Path(file).relative_to(root).as_posix() for file in found]
     else:
         paths = listed.decode(errors="replace").split("\0")[:-1]
-    return (
-        path
-        for path in sorted(paths)
-        if not re.search(r"(?:^|/)(?:\.(?!benchmarks/)|node_modules/)", path) and (root / path).is_file()
-    )
+    return [path for path in sorted(paths) if not _HIDDEN.search(path) and (root / path).is_file()]
 
 
 def _is_doc(path: str) -> bool:
-    is_read = "/" not in path or re.match(r"(?:docs?|site)/", path) or _ABOUT_RESULTS.search(path)
-    return discovery.is_doc(path) and bool(is_read) and not _NOT_DOCS.search(path.rpartition("/")[2])
+    folder, _, name = path.rpartition("/")
+    if not discovery.is_doc(path) or _NOT_DOCS.search(name):
+        return False
+    return not folder or path.startswith(_DOC_FOLDERS) or _ABOUT_RESULTS.search(path) is not None
 
 
 def _kind_of(root: Path, path: str) -> str | None:
-    suffix, is_likely = PurePosixPath(path).suffix.lower(), _ABOUT_RESULTS.search(path)
-    if not discovery.may_be_data(path) or not (is_likely or suffix in (*DATA_SUFFIXES, *_MAY_BE_TEXT_RESULTS)):
+    """What to call a result file. None for any other."""
+    suffix = PurePosixPath(path).suffix.lower()
+    is_named_for_results = _ABOUT_RESULTS.search(path) is not None
+    is_worth_opening = is_named_for_results or suffix in (*DATA_SUFFIXES, *_MAY_BE_TEXT_RESULTS)
+    if not is_worth_opening or not discovery.may_be_data(path):
         return None
     try:
-        source = read_source(root / path)
-        content = read(source).content
+        content = read(read_source(root / path)).content
     except UnreadableError:
-        return "unreadable" if is_likely and suffix in DATA_SUFFIXES else None
-    kind = getattr(content, "format", "broken" if content is None else "supporting")
-    if kind != source.syntax:
-        return kind
-    return f"plain {kind}" if is_likely and any(finite(value) is not None for _, value in walk(source.data)) else None
+        return "unreadable" if is_named_for_results and suffix in DATA_SUFFIXES else None
+    if content is None:
+        return "broken"
+    if not isinstance(content, Run):
+        return "supporting"
+    if not content.is_plain:
+        return content.format
+    if is_named_for_results:
+        holds_results = bool(content.measurements)
+    else:
+        holds_results = suffix not in _MOSTLY_SETTINGS and _mostly_known_metrics(content)
+    return f"plain {content.format}" if holds_results else None
+
+
+def _mostly_known_metrics(run: Run) -> bool:
+    known = [measurement for measurement in run.measurements if measurement.measures.higher_is_better is not None]
+    return 2 * len(known) > len(run.measurements)
 
 
 def _globs(chosen: list[str], files: list[str]) -> list[str]:
     """A folder's files of one kind as a glob, so that later ones are checked too, unless it would take in others."""
+    too_wide = {_glob_for(path) for path in set(files).difference(chosen)}
+    patterns = []
+    for path in chosen:
+        glob = _glob_for(path)
+        patterns.append(path if glob in too_wide else glob)
+    return list(dict.fromkeys(patterns))
 
-    def glob(path: str) -> str:
-        folder, suffix = PurePosixPath(path).parent, PurePosixPath(path).suffix
-        return f"{folder}/*{suffix}" if suffix and folder.name else path
 
-    spoiled = {glob(path) for path in set(files).difference(chosen)}
-    return list(dict.fromkeys(path if glob(path) in spoiled else glob(path) for path in chosen))
+def _glob_for(path: str) -> str:
+    file = PurePosixPath(path)
+    if file.suffix and file.parent.name:
+        return f"{file.parent}/*{file.suffix}"
+    return path
 
 
 def _product(root: Path) -> str:
-    for name, table in (("pyproject.toml", "project"), ("package.json", None), ("Cargo.toml", "package")):
+    for manifest, keys in _NAME_IN_MANIFEST.items():
         try:
-            data = read_source(root / name).data
-            return str((data[table] if table else data)["name"]).rpartition("/")[2]
+            name = read_source(root / manifest).data
+            for key in keys:
+                name = name[key]
         except (UnreadableError, KeyError, TypeError):
             continue
-    with suppress(UnreadableError):
-        if title := re.match(r"\s*# +([\w.-]+) *(?:[:—–\r\n]|- )", read_text(root / "README.md").content):
-            return title[1]
-    return root.name
+        # Without its scope: `@acme/recall` is `recall`.
+        return str(name).rpartition("/")[2]
+    try:
+        title = _TITLE.match(read_text(root / "README.md").content)
+    except UnreadableError:
+        title = None
+    return title[1] if title else root.name
 
 
 def _quoted(text: str) -> str:
@@ -116,5 +176,8 @@ def _quoted(text: str) -> str:
 
 
 def _array(key: str, items: list[str]) -> str:
-    line = f"{key} = [{', '.join(map(_quoted, items))}]"
-    return line if len(line) <= 100 else f"{key} = [\n" + "".join(f"  {_quoted(item)},\n" for item in items) + "]"
+    quoted = [_quoted(item) for item in items]
+    line = f"{key} = [{', '.join(quoted)}]"
+    if len(line) <= _LONGEST_LINE:
+        return line
+    return "\n".join([f"{key} = [", *(f"  {item}," for item in quoted), "]"])

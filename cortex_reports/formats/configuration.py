@@ -77,6 +77,11 @@ class ArtifactConfig(ClosedModel):
     seed: str | None = None
     binary: str | None = None
 
+    @property
+    def companions(self) -> dict[str, str]:
+        """The paths of the other files that its reader may ask for, by their keys."""
+        return {"qrels": self.qrels} if self.qrels else {}
+
 
 class ProfileConfig(ClosedModel):
     stages: list[str | dict[str, Any]] | None = None
@@ -98,7 +103,7 @@ class Config(ClosedModel, FileModel):
     schema_name = "configuration"
 
     product: str | None = None
-    language: Literal["en", "es"] = "en"
+    language: str = "en"
     docs: Names | None = None
     reports: Names | None = None
     templates: str | None = None

@@ -1,13 +1,10 @@
 """One result file, read and joined with what the configuration says of it."""
 
-from __future__ import annotations
-
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 from cortex_reports.evidence.audit import audit
-from cortex_reports.evidence.differences import same_value
 from cortex_reports.files.source import Source, is_meant_as_data, parse_source, read_source
 from cortex_reports.files.text import decode
 from cortex_reports.model.corpus import Corpus
@@ -15,15 +12,11 @@ from cortex_reports.model.errors import UnreadableError
 from cortex_reports.model.findings import Finding, Problem
 from cortex_reports.model.protocols import GateProtocol, Tolerances
 from cortex_reports.model.rules import RULES
-from cortex_reports.model.run import PROTOCOL_FIELDS, SYSTEM_FIELDS, Run, name_key
+from cortex_reports.model.run import Run
 from cortex_reports.project.companions import Companions
+from cortex_reports.project.declarations import conflicts, stake_in, with_declarations
+from cortex_reports.project.layout import Layout
 from cortex_reports.results.registry import read
-
-if TYPE_CHECKING:
-    from cortex_reports.formats.configuration import ArtifactConfig
-
-IDENTITY_FIELDS = (*PROTOCOL_FIELDS, *SYSTEM_FIELDS, "dirty")
-_OURSELVES = ("", "us", "we", "self", "me", "ourselves", "nosotros")
 
 
 @dataclass
@@ -54,7 +47,11 @@ class Artifact:
     @property
     def is_unrecognised(self) -> bool:
         """Whether nothing in it was checked."""
-        return (self.is_plain or self.content is None) and not self.findings and not self.has_own_schema
+        has_known_format = self.content is not None and not self.is_plain
+        return not (has_known_format or self.findings or self.has_own_schema)
+
+    def report(self, problems: Iterable[Problem]) -> None:
+        self.findings += map(self.finding, problems)
 
     def finding(self, problem: Problem) -> Finding:
         line, column = self.source.locate(problem.pointer) if self.source else (1, 1)
@@ -62,81 +59,56 @@ class Artifact:
         return Finding(problem.rule, severity, self.path, line, column, problem.message, problem.hint, 1, (self.path,))
 
     def audit(self, run: Run, corpus: Corpus | None) -> None:
-        self.findings += map(self.finding, audit(run, corpus))
+        self.report(audit(run, corpus))
         if corpus and not run.candidates:
-            labels = (corpus.labels.get(ranking.query_id) for ranking in run.rankings)
-            self.content = replace(run, candidates=max((q.candidates or 0 for q in labels if q), default=0) or None)
+            self.content = replace(run, candidates=_most_candidates(run, corpus))
 
     def refuse(self, error: UnreadableError) -> None:
         place = (self.path, error.line, error.column)
         self.findings.append(Finding("unreadable", "error", *place, error.message, error.hint, 1, (self.path,)))
 
 
-def load_artifact(
-    path: str, file: str, name: str, settings: ArtifactConfig | None, product: str | None, companions: Companions
-) -> Artifact:
+def _most_candidates(run: Run, corpus: Corpus) -> int | None:
+    most = 0
+    for ranking in run.rankings:
+        if labels := corpus.labels.get(ranking.query_id):
+            most = max(most, labels.candidates or 0)
+    return most or None
+
+
+def load_artifact(path: str, file: str, layout: Layout, companions: Companions) -> Artifact:
     artifact = Artifact(path, file)
+    settings = layout.settings_of(path)
     try:
         artifact.source = read_source(file)
-        artifact.content, problems, artifact.hides_gates = read(artifact.source, companions.guide(file, settings))
+        reading = read(artifact.source, companions.guide(file, settings))
     except UnreadableError as error:
         # An archive or a log beside the reports is merely not checked.
-        if is_meant_as_data(file) or settings or artifact.source or "JSON" in error.message:
+        looks_like_data = is_meant_as_data(file) or artifact.source is not None or "JSON" in error.message
+        if settings or looks_like_data:
             artifact.refuse(error)
         return artifact
-    artifact.findings += map(artifact.finding, problems)
-    if artifact.hides_gates:
+
+    artifact.content = reading.content
+    artifact.hides_gates = reading.hides_gates
+    artifact.report(reading.problems)
+    if reading.hides_gates:
         artifact.findings = [finding._replace(firmness="fixed") for finding in artifact.findings]
     if settings and settings.schema_path:
         artifact.has_own_schema = True
-        artifact.findings += map(
-            artifact.finding, companions.schema(settings.schema_path).problems(artifact.source.data)
-        )
-    if run := artifact.run:
-        changes: dict[str, Any] = {"path": path, "name": name, "system": run.system or product}
+        artifact.report(companions.schema(settings.schema_path).problems(artifact.source.data))
+
+    if isinstance(reading.content, Corpus | GateProtocol | Tolerances):
+        artifact.content = reading.content._replace(path=path)
+    elif run := artifact.run:
+        product = layout.config.product
         if settings:
-            changes |= _declarations(run, settings, product)
-            artifact.findings += map(artifact.finding, _conflicts(run, settings))
-        if not (run.stake or changes.get("ran_by")):
-            changes["stake"] = "vendor" if name_key(changes["system"]) == name_key(product) else "rival"
-        artifact.content = replace(run, **changes)
-    elif isinstance(artifact.content, Corpus | GateProtocol | Tolerances):
-        artifact.content = artifact.content._replace(path=path)
+            artifact.report(conflicts(run, settings))
+            run = with_declarations(run, settings, product)
+        name = layout.short_name_of(path) if run.is_plain else layout.name_of(path)
+        stake = stake_in(run, settings, product)
+        artifact.content = replace(run, path=path, name=name, system=run.system or product, stake=stake)
     return artifact
-
-
-def _declared_identity(settings: ArtifactConfig) -> dict[str, Any]:
-    return {name: value for name in IDENTITY_FIELDS if (value := getattr(settings, name)) is not None}
-
-
-def _declarations(run: Run, settings: ArtifactConfig, product: str | None) -> dict[str, Any]:
-    declared = {name: value for name, value in _declared_identity(settings).items() if name not in run.identity}
-    is_ours = name_key(settings.ran_by or "") in (*_OURSELVES, name_key(product or ""))
-    return {
-        "identity": {**run.identity, **declared},
-        "declared": tuple(declared),
-        "system": run.system or settings.system or product,
-        "ran_by": run.ran_by or (None if is_ours else settings.ran_by),
-        "stake": run.stake or settings.stake,
-        "evaluator": run.evaluator or settings.evaluator,
-        "headline": settings.headline or run.headline,
-        "candidates": run.candidates or settings.candidates,
-    }
-
-
-def _conflicts(run: Run, settings: ArtifactConfig) -> list[Problem]:
-    declared = _declared_identity(settings) | {"system": settings.system, "evaluator": settings.evaluator}
-    recorded: dict[str, Any] = {**run.identity, "system": run.system, "evaluator": run.evaluator}
-    return [
-        Problem(
-            "identity-conflict",
-            (),
-            f"the configuration declares {name} = {value!r}, but the file records {recorded[name]!r}",
-            "The file wins. Remove the declaration.",
-        )
-        for name, value in declared.items()
-        if value is not None and recorded.get(name) is not None and not same_value(name, value, recorded[name])
-    ]
 
 
 def read_committed(raw: bytes, path: str) -> object:

@@ -1,12 +1,12 @@
 """The configuration: `cortex-reports.toml`, or `[tool.cortex-reports]` in `pyproject.toml`."""
 
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from cortex_reports.files.source import Source, jsonpath_of, parse_source
 from cortex_reports.files.text import read_text
 from cortex_reports.formats.configuration import Config
+from cortex_reports.language.lexicon import built_in_languages
 from cortex_reports.model.errors import UnreadableError, UsageError, did_you_mean
 from cortex_reports.model.rules import RULES
 from cortex_reports.model.run import Pointer
@@ -14,18 +14,22 @@ from cortex_reports.results.reading import InvalidError
 from cortex_reports.results.validation import validated
 
 FILE_NAME = "cortex-reports.toml"
-Language = Literal["en", "es"]
+_TABLE_BY_FILE: dict[str, Pointer] = {FILE_NAME: (), "pyproject.toml": ("tool", "cortex-reports")}
 
 
 class ConfigFile(NamedTuple):
     root: Path
     config: Config
     name: str = ""
+    """Empty where the project has no configuration."""
     source: Source | None = None
     prefix: Pointer = ()
+    """The table of the file that holds the configuration."""
 
     def locate(self, *pointer: str | int) -> tuple[int, int]:
-        return self.source.locate((*self.prefix, *pointer)) if self.source else (1, 1)
+        if self.source is None:
+            return 1, 1
+        return self.source.locate((*self.prefix, *pointer))
 
     def error(self, pointer: Pointer, message: str) -> UsageError:
         return UsageError(f"{self.place(pointer)}: `{jsonpath_of(pointer)}` {message}".rstrip())
@@ -38,7 +42,7 @@ class ConfigFile(NamedTuple):
 def find_config(start: Path) -> ConfigFile:
     """The nearest configuration at or above `start`, within its repository."""
     for folder in (start, *start.parents):
-        for name, prefix in ((FILE_NAME, ()), ("pyproject.toml", ("tool", "cortex-reports"))):
+        for name, prefix in _TABLE_BY_FILE.items():
             if (folder / name).exists() and (found := _load(folder, name, prefix)):
                 return found
         if (folder / ".git").exists():
@@ -47,6 +51,7 @@ def find_config(start: Path) -> ConfigFile:
 
 
 def _load(folder: Path, name: str, prefix: Pointer) -> ConfigFile | None:
+    """None if the file has no table for this tool."""
     try:
         text = read_text(folder / name)
         if prefix and "cortex-reports" not in text.content:
@@ -54,28 +59,41 @@ def _load(folder: Path, name: str, prefix: Pointer) -> ConfigFile | None:
         source = parse_source(text, ".toml") if text.content.strip() else None
     except UnreadableError as error:
         raise error.as_usage_error(name) from None
+
     table: Any = source.data if source else {}
     for key in prefix:
         if not isinstance(table, dict) or key not in table:
             return None
         table = table[key]
+
     file = ConfigFile(folder, Config(), name, source, prefix)
     try:
         file = file._replace(config=validated(Config, table))
     except InvalidError as error:
-        raise UsageError("\n".join(f"{file.place(p.pointer)}: {p.message}" for p in error.problems)) from None
-    for pointer, message in _rule_faults(file.config):
-        raise file.error(pointer, message)
+        lines = [f"{file.place(problem.pointer)}: {problem.message}" for problem in error.problems]
+        raise UsageError("\n".join(lines)) from None
+    _check_language(file)
+    _check_rules(file)
     return file
 
 
-def _rule_faults(config: Config) -> Iterator[tuple[Pointer, str]]:
-    named: list[Pointer] = [("rules", rule) for rule in config.rules]
-    for alias, artifact in config.artifacts.items():
+def _check_language(file: ConfigFile) -> None:
+    languages = built_in_languages()
+    if file.config.language not in languages:
+        raise file.error(("language",), f'is "{file.config.language}"; expected one of {", ".join(languages)}')
+
+
+def _check_rules(file: ConfigFile) -> None:
+    for rule in file.config.rules:
+        _check_rule_name(file, ("rules",), rule)
+    for alias, artifact in file.config.artifacts.items():
+        table = ("artifacts", alias, "allow")
         for rule, reason in artifact.allow.items():
-            named.append(("artifacts", alias, "allow", rule))
             if not reason.strip():
-                yield named[-1], "needs a reason"
-    for pointer in named:
-        if pointer[-1] not in RULES:
-            yield pointer, f"is not a rule. {did_you_mean(str(pointer[-1]), RULES)}"
+                raise file.error((*table, rule), "needs a reason")
+            _check_rule_name(file, table, rule)
+
+
+def _check_rule_name(file: ConfigFile, table: Pointer, rule: str) -> None:
+    if rule not in RULES:
+        raise file.error((*table, rule), f"is not a rule. {did_you_mean(rule, RULES)}")

@@ -1,21 +1,21 @@
 """Which files a project has, and what their names stand for. Nothing here opens a doc or an artifact."""
 
-from __future__ import annotations
-
 import os
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from cortex_reports.formats.configuration import ArtifactConfig
+from cortex_reports.language.lexicon import built_in_languages
 from cortex_reports.model.errors import FindingError, UsageError, did_you_mean
 from cortex_reports.project import discovery
-from cortex_reports.project.config import Language, find_config
+from cortex_reports.project.config import find_config
 
-if TYPE_CHECKING:
-    from cortex_reports.formats.configuration import ArtifactConfig
+_COMMIT_IT = "Commit the file, or cite a run that exists."
+_COPY_IT = "Copy the file into the project."
+_MOST_OPTIONS = 4
 
 
 class Layout:
@@ -23,27 +23,45 @@ class Layout:
         """`paths` limit what is reported on. Relative ones start at `root`, by default the current folder."""
         start = Path(os.path.realpath(root or Path.cwd()))
         self.config_file = find_config(start)
-        self.root, self.config = self.config_file.root, self.config_file.config
+        self.root = self.config_file.root
+        self.config = self.config_file.config
         self._prefix = str(self.root).rstrip(os.sep) + os.sep
+
         self.is_limited = bool(paths)
-        self.aliases = {alias: self._expand([settings.path]) for alias, settings in self.config.artifacts.items()}
+        self._given: dict[str, None] = {}
+        for path in paths:
+            for file in _given_files(start, path):
+                self._given[self._path_of(file)] = None
+
+        self.aliases = {alias: self._expand([table.path]) for alias, table in self.config.artifacts.items()}
         self.gate_paths = {pattern: self._expand([pattern]) for pattern in self.config.gates}
-        self._configured = {path for paths in (*self.aliases.values(), *self.gate_paths.values()) for path in paths}
         self.fixture_paths = self._expand(fixture.dataset for fixture in self.config.fixtures)
-        self._given = [self._path_of(file) for path in paths for file in _given_files(start, path)]
-        docs, reports = self.config.docs, self.config.reports
-        found_docs = self._expand(discovery.default_docs(self.root) if docs is None else docs)
-        found_reports = self._expand(discovery.DEFAULT_REPORTS if reports is None else reports)
-        self.all_docs = list(dict.fromkeys(filter(discovery.is_doc, (*found_docs, *self._given))))
-        data = filter(discovery.may_be_data, (*found_reports, *self._given))
-        self.artifact_paths = sorted({*data, *self._configured} - {self.config_file.name})
+        self._configured: set[str] = set().union(*self.aliases.values(), *self.gate_paths.values())
+        self.all_docs = self._find_docs()
+        self.artifact_paths = self._find_artifacts()
+
+    def _find_docs(self) -> list[str]:
+        patterns = self.config.docs
+        found = self._expand(discovery.default_docs(self.root) if patterns is None else patterns)
+        paths = dict.fromkeys((*found, *self._given))
+        return [path for path in paths if discovery.is_doc(path)]
+
+    def _find_artifacts(self) -> list[str]:
+        patterns = self.config.reports
+        found = self._expand(discovery.DEFAULT_REPORTS if patterns is None else patterns)
+        paths = {path for path in (*found, *self._given) if discovery.may_be_data(path)}
+        paths |= self._configured
+        paths.discard(self.config_file.name)
+        return sorted(paths)
 
     def unmatched_patterns(self) -> list[tuple[str, str]]:
         """The entries of `docs` and `reports` that stand for no file, each with its key."""
-        listed = [(key, pattern) for key in ("docs", "reports") for pattern in getattr(self.config, key) or ()]
-        return [
-            (key, entry) for key, entry in listed if entry[:1] != "!" and not discovery.matches_any(self.root, entry)
-        ]
+        unmatched = []
+        for key, patterns in (("docs", self.config.docs), ("reports", self.config.reports)):
+            for pattern in patterns or ():
+                if not pattern.startswith("!") and not discovery.matches_any(self.root, pattern):
+                    unmatched.append((key, pattern))
+        return unmatched
 
     def _path_of(self, file: str) -> str:
         return file.removeprefix(self._prefix).replace(os.sep, "/")
@@ -51,22 +69,29 @@ class Layout:
     def _expand(self, patterns: Iterable[str]) -> list[str]:
         return [self._path_of(file) for file in discovery.expand(self.root, patterns)]
 
-    @cached_property
-    def _given_set(self) -> frozenset[str]:
-        return frozenset(self._given)
+    def given_path(self, file: Path) -> str:
+        return self._path_of(_absolute(file))
 
     def reports_on(self, path: str) -> bool:
-        return not self.is_limited or path in self._given_set
+        return not self.is_limited or path in self._given
 
     @property
     def docs(self) -> list[str]:
-        return list(filter(self.reports_on, self.all_docs))
+        return [doc for doc in self.all_docs if self.reports_on(doc)]
 
-    def language_of(self, doc: str) -> Language:
-        name = doc.lower()
-        if name.endswith((".es.md", "_es.md", "-es.md")) or "es" in name.split("/")[:-1]:
-            return "es"
-        return "en" if name.endswith(".en.md") else self.config.language
+    def language_of(self, doc: str) -> str:
+        """That of `guide.es.md` or of `es/guide.md`, and else the project's."""
+        *folders, name = doc.lower().split("/")
+        stem = _stem(name)
+        for language in built_in_languages():
+            # In `README_en.md`, English may be only the name of the original.
+            separators = "." if language == "en" else "._-"
+            if any(stem.endswith(separator + language) for separator in separators):
+                return language
+        for folder in reversed(folders):
+            if folder in built_in_languages():
+                return folder
+        return self.config.language
 
     def aliases_of(self, path: str) -> list[str]:
         return self._aliases_by_path.get(path, [])
@@ -80,20 +105,35 @@ class Layout:
         return found
 
     @cached_property
-    def _paths_by_stem(self) -> dict[str, list[str]]:
+    def _paths_by_ending(self) -> dict[str, list[str]]:
         found = defaultdict(list)
         for path in self.artifact_paths:
-            found[_stem(path)].append(path)
+            for ending in _endings(path):
+                found[ending].append(path)
         return found
 
     def name_of(self, path: str) -> str:
-        """The shortest name that stands for this file alone."""
+        """Its own alias, else its stem if no other file has that, else its path. The site's addresses rest on it."""
         for alias in self.aliases_of(path):
-            if not discovery.is_pattern(self.config.artifacts[alias].path) and len(self.aliases[alias]) == 1:
+            is_glob = discovery.is_pattern(self.config.artifacts[alias].path)
+            if not is_glob and len(self.aliases[alias]) == 1:
                 return alias
         stem = _stem(path)
-        is_taken = stem in self.aliases or stem in self.config.claims
-        return stem if self._paths_by_stem.get(stem) == [path] and not is_taken else path
+        return stem if self._stands_only_for(stem, path) else path
+
+    def short_name_of(self, path: str) -> str:
+        """Like `name_of`, but a shared stem takes only the folders that tell it apart: `heldout/results`."""
+        name = self.name_of(path)
+        if name != path:
+            return name
+        for ending in _endings(path):
+            if self._stands_only_for(ending, path):
+                return ending
+        return path
+
+    def _stands_only_for(self, ending: str, path: str) -> bool:
+        is_taken = ending in self.aliases or ending in self.config.claims
+        return not is_taken and self._paths_by_ending.get(ending) == [path]
 
     def settings_of(self, path: str) -> ArtifactConfig | None:
         """Several tables may cover one file, as a glob and its own alias do. Later ones win."""
@@ -102,33 +142,32 @@ class Layout:
             return None
         merged = tables[0]
         for table in tables[1:]:
-            merged = merged.model_copy(update={key: value for key, value in table if value is not None})
+            stated = {key: value for key, value in table if value is not None}
+            merged = merged.model_copy(update=stated)
         return merged
 
     def may_read(self, path: str) -> bool:
         """A file outside the root is read only if the command line or the configuration names it."""
-        if Path(path).is_absolute() and (path in self._given_set or path in self._configured):
+        is_named = path in self._given or path in self._configured
+        if is_named and Path(path).is_absolute():
             return True
         return os.path.realpath(self.root / path).startswith(self._prefix)
 
     def paths_for(self, name: str) -> list[str]:
-        """The files that an alias, a path from the root, a glob or a file stem stands for."""
+        """The files that an alias, a path from the root, a glob or the end of a path stands for."""
         if name in self.aliases:
-            if not self.aliases[name]:
-                message = f"`{name}` stands for {self.config.artifacts[name].path}, which does not exist"
-                raise FindingError("unknown-reference", message, "Commit the file, or cite a run that exists.")
-            return self.aliases[name]
-        if "\0" in name or ".." in Path(name).parts[1:] or not self.may_read(name):
-            raise FindingError("unknown-reference", f"`{name}` is outside the root", "Copy the file into the project.")
+            return self._paths_of_alias(name)
+        climbs = ".." in Path(name).parts[1:]
+        if "\0" in name or climbs or not self.may_read(name):
+            raise FindingError("unknown-reference", f"`{name}` is outside the root", _COPY_IT)
         paths = self._paths_named(name)
         if not paths:
-            names = [*self.config.claims, *self.aliases, *self._paths_by_stem, *self.artifact_paths]
-            hint = did_you_mean(name, names) or "Commit the file, or cite a run that exists."
+            names = [*self.config.claims, *self.aliases, *self._paths_by_ending, *self.artifact_paths]
+            hint = did_you_mean(name, names) or _COMMIT_IT
             raise FindingError("unknown-reference", f"no artifact is named `{name}`", hint)
-        if not all(self.may_read(path) or Path(path).is_absolute() for path in paths):
-            raise FindingError(
-                "unknown-reference", f"`{name}` leads outside the root", "Copy the file into the project."
-            )
+        for path in paths:
+            if not self.may_read(path) and not Path(path).is_absolute():
+                raise FindingError("unknown-reference", f"`{name}` leads outside the root", _COPY_IT)
         return paths
 
     def is_known(self, name: str) -> bool:
@@ -137,24 +176,42 @@ class Layout:
         except FindingError:
             return False
 
+    def _paths_of_alias(self, alias: str) -> list[str]:
+        if not self.aliases[alias]:
+            message = f"`{alias}` stands for {self.config.artifacts[alias].path}, which does not exist"
+            raise FindingError("unknown-reference", message, _COMMIT_IT)
+        return self.aliases[alias]
+
     def _paths_named(self, name: str) -> list[str]:
         # macOS stores accents decomposed; editors write them composed.
-        for spelling in dict.fromkeys((name, unicodedata.normalize("NFC", name), unicodedata.normalize("NFD", name))):
-            is_folder = os.path.isdir(self.root / spelling)  # noqa: PTH112 (never raises)
-            if not is_folder and (paths := self._expand([f"./{spelling}"] if spelling[0] == "!" else [spelling])):
+        composed = unicodedata.normalize("NFC", name)
+        for spelling in dict.fromkeys((name, composed, unicodedata.normalize("NFD", name))):
+            if os.path.isdir(self.root / spelling):  # noqa: PTH112 (never raises)
+                continue
+            # Here a leading `!` is part of the name, and takes nothing away.
+            pattern = f"./{spelling}" if spelling.startswith("!") else spelling
+            if paths := self._expand([pattern]):
                 return paths
-        paths = self._paths_by_stem.get(unicodedata.normalize("NFC", name), [])
+        paths = self._paths_by_ending.get(composed, [])
         if len(paths) > 1:
-            raise FindingError("unknown-reference", f"`{name}` could be {' or '.join(paths[:4])}", "Write the path.")
+            options = " or ".join(paths[:_MOST_OPTIONS])
+            hint = f"Write the path, or enough of its end: `{self.short_name_of(paths[0])}`."
+            raise FindingError("unknown-reference", f"`{name}` could be {options}", hint)
         return paths
-
-    def given_path(self, file: Path) -> str:
-        return self._path_of(_absolute(file))
 
 
 def _stem(path: str) -> str:
     name = path.rpartition("/")[2]
     return unicodedata.normalize("NFC", name.rpartition(".")[0] or name)
+
+
+def _endings(path: str) -> Iterator[str]:
+    """`c`, `b/c` and `a/b/c`, for `a/b/c.json`."""
+    ending = _stem(path)
+    yield ending
+    for folder in reversed(path.split("/")[:-1]):
+        ending = f"{unicodedata.normalize('NFC', folder)}/{ending}"
+        yield ending
 
 
 def _absolute(file: Path) -> str:
@@ -168,4 +225,6 @@ def _given_files(start: Path, path: str | Path) -> list[str]:
     file = _absolute(start / path)
     if not os.path.lexists(file):
         raise UsageError(f"{path}: no such file or folder")
-    return list(discovery.files_below(file)) if os.path.isdir(file) else [file]  # noqa: PTH112 (never raises)
+    if os.path.isdir(file):  # noqa: PTH112 (never raises)
+        return list(discovery.files_below(file))
+    return [file]

@@ -1,13 +1,13 @@
 """A project: its artifacts, each read once, and what they show together."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
+from cortex_reports.evidence.classes import Assessor, Holdings
+from cortex_reports.evidence.history import History
 from cortex_reports.files.text import Text, read_text
 from cortex_reports.model.corpus import Corpus
 from cortex_reports.model.errors import FindingError, UnreadableError
@@ -18,10 +18,6 @@ from cortex_reports.project.artifact import Artifact, load_artifact, read_commit
 from cortex_reports.project.companions import Companions
 from cortex_reports.project.layout import Layout
 from cortex_reports.project.selectors import system_run
-
-if TYPE_CHECKING:
-    from cortex_reports.evidence.classes import Assessor
-    from cortex_reports.evidence.history import History
 
 ContentT = TypeVar("ContentT")
 
@@ -36,47 +32,57 @@ class Project(Layout):
     def artifact(self, path: str) -> Artifact:
         """Read, and checked against its corpus if that is on file."""
         artifact = self._read(path)
-        if path not in self._audited and (run := artifact.run) and run.rankings:
+        run = artifact.run
+        if run and run.rankings and path not in self._audited:
             self._audited.add(path)
-            artifact.audit(run, self.corpora.get(str(run.identity.get("corpus"))))
+            version = str(run.identity.get("corpus"))
+            artifact.audit(run, self.corpora.get(version))
         return artifact
 
     @cached_property
     def fixture_corpora(self) -> list[Artifact]:
         """Runs are judged by these, so they are checked too. A data set in another layout is not."""
-        return [a for a in map(self._read, self.fixture_paths) if isinstance(a.content, Corpus) or a.hides_gates]
+        artifacts = map(self._read, self.fixture_paths)
+        return [artifact for artifact in artifacts if isinstance(artifact.content, Corpus) or artifact.hides_gates]
 
     @cached_property
     def corpora(self) -> dict[str, Corpus]:
+        """By version."""
         found: dict[str, Corpus] = {}
-        paths = dict.fromkeys((*self.artifact_paths, *(artifact.path for artifact in self.fixture_corpora)))
-        for artifact in map(self._read, paths):
+        fixtures = [artifact.path for artifact in self.fixture_corpora]
+        for path in dict.fromkeys((*self.artifact_paths, *fixtures)):
+            artifact = self._read(path)
             corpus = artifact.content
-            if isinstance(corpus, Corpus) and found.setdefault(corpus.version, corpus).labels != corpus.labels:
-                message = f"{found[corpus.version].path} is also version {corpus.version!r}, with other labels"
-                artifact.findings.append(
-                    artifact.finding(Problem("schema", ("version",), message, "Give it a new version."))
-                )
+            if not isinstance(corpus, Corpus):
+                continue
+            first = found.setdefault(corpus.version, corpus)
+            if first.labels != corpus.labels:
+                message = f"{first.path} is also version {corpus.version!r}, with other labels"
+                artifact.report([Problem("schema", ("version",), message, "Give it a new version.")])
         return found
 
     def _read(self, path: str) -> Artifact:
         if path not in self._artifacts:
-            file = os.path.join(self._prefix, path)  # noqa: PTH118 (a Path is slow)
-            if os.path.islink(file) and not self.may_read(path):  # noqa: PTH114 (a Path is slow)
-                self._artifacts[path] = Artifact(path, file)
-                self._artifacts[path].refuse(
-                    UnreadableError("this link leads outside the root", hint="Copy the file in.")
-                )
-            else:
-                name, settings = self.name_of(path), self.settings_of(path)
-                self._artifacts[path] = load_artifact(path, file, name, settings, self.config.product, self._companions)
+            self._artifacts[path] = self._load(path)
         return self._artifacts[path]
+
+    def _load(self, path: str) -> Artifact:
+        file = os.path.join(self._prefix, path)  # noqa: PTH118 (a Path is slow)
+        if os.path.islink(file) and not self.may_read(path):  # noqa: PTH114 (a Path is slow)
+            artifact = Artifact(path, file)
+            artifact.refuse(UnreadableError("this link leads outside the root", hint="Copy the file in."))
+            return artifact
+        return load_artifact(path, file, self, self._companions)
 
     def text_of(self, path: str) -> Text:
         """A file as it was read, for quoting a line of it."""
-        source = self._artifacts[path].source if path in self._artifacts else None
+        artifact = self._artifacts.get(path)
+        if artifact and artifact.source:
+            return artifact.source.text
+        if not self.may_read(path):
+            return Text("")
         try:
-            return source.text if source else read_text(self.root / path) if self.may_read(path) else Text("")
+            return read_text(self.root / path)
         except UnreadableError:
             return Text("")
 
@@ -89,23 +95,21 @@ class Project(Layout):
         return [artifact.run for artifact in self.artifacts if artifact.run]
 
     def _sound(self, kind: type[ContentT]) -> list[ContentT]:
-        return [a.content for a in self.artifacts if isinstance(a.content, kind) and not a.is_broken]
+        """The contents of one kind, from the files that have no error."""
+        sound = (artifact.content for artifact in self.artifacts if not artifact.is_broken)
+        return [content for content in sound if isinstance(content, kind)]
 
     @cached_property
     def history(self) -> History:
-        from cortex_reports.evidence.history import History
-
         return History(self.root, read_committed)
 
     @cached_property
     def assessor(self) -> Assessor:
-        from cortex_reports.evidence.classes import Assessor, Holdings
-
-        broken = frozenset(artifact.path for artifact in (*self.artifacts, *self.fixture_corpora) if artifact.is_broken)
+        artifacts = (*self.artifacts, *self.fixture_corpora)
+        broken = frozenset(artifact.path for artifact in artifacts if artifact.is_broken)
         corpora = {version: corpus for version, corpus in self.corpora.items() if corpus.path not in broken}
-        return Assessor(
-            Holdings(self.runs, corpora, self._sound(GateProtocol), self._sound(Tolerances), broken), self.history
-        )
+        holdings = Holdings(self.runs, corpora, self._sound(GateProtocol), self._sound(Tolerances), broken)
+        return Assessor(holdings, self.history)
 
     def resolve(self, name: str) -> list[Artifact]:
         return [self.artifact(path) for path in self.paths_for(name)]
@@ -129,9 +133,11 @@ class Project(Layout):
         """`ARTIFACT:SYSTEM` in its two parts. Either may hold a colon, so the artifact is the first that exists."""
         if ":" not in name or self.is_known(name):
             return name, None
-        colons = [index for index, character in enumerate(name) if character == ":"]
-        colon = next((index for index in colons if self.is_known(name[:index])), colons[0])
-        return name[:colon] or name, name[colon + 1 :]
+        splits = [(name[:index], name[index + 1 :]) for index, mark in enumerate(name) if index and mark == ":"]
+        for artifact_name, system in splits:
+            if self.is_known(artifact_name):
+                return artifact_name, system
+        return splits[0] if splits else (name, None)
 
     def given(self, file: Path) -> Artifact:
         """The artifact at a path that was given to the constructor."""
@@ -142,8 +148,7 @@ def usable_run(artifact: Artifact) -> Run:
     if artifact.run:
         return artifact.run
     if artifact.content is not None:
-        raise FindingError(
-            "unknown-reference", f"{artifact.path} holds labels or a protocol, not results", "Cite a run."
-        )
+        message = f"{artifact.path} holds labels or a protocol, not results"
+        raise FindingError("unknown-reference", message, "Cite a run.")
     reason = f": {artifact.findings[0].message}" if artifact.findings else ""
     raise FindingError("unknown-reference", f"{artifact.path} holds no readable run{reason}", "Mend the file first.")

@@ -1,13 +1,16 @@
 """What a reader is given and what it returns."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, TypeVar
 
 from cortex_reports.files.source import jsonpath_of
+from cortex_reports.files.text import Text
 from cortex_reports.model.corpus import Corpus
 from cortex_reports.model.findings import Problem
 from cortex_reports.model.protocols import GateProtocol, Tolerances
 from cortex_reports.model.run import Pointer, Run
+
+ContentT = TypeVar("ContentT")
 
 REGENERATE = "Regenerate the report, or restore the value if it was edited by hand."
 _LARGEST_NUMBER = 1e100
@@ -38,13 +41,20 @@ class Qrels(NamedTuple):
     grades: Mapping[str, Mapping[str, int]]
 
 
+class Neighbours(Protocol):
+    """The other files that a reader may need."""
+
+    def read(self, name: str, mark: str, parse: Callable[[Text], ContentT]) -> ContentT | None:
+        """The file configured as `name`, else the only one beside the artifact with `mark` in its own name."""
+
+
 class Guide(NamedTuple):
     """What a reader needs from outside the file."""
 
     records: RecordFields | None = None
-    find_qrels: Callable[[], Qrels | None] = lambda: None
     key_roles: KeyRoles = KeyRoles()
     product: str | None = None
+    neighbours: Neighbours | None = None
 
 
 class FileReading(NamedTuple):

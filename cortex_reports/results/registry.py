@@ -78,7 +78,7 @@ def _read(source: Source, guide: Guide) -> FileReading:
     if guide.records:
         return _call("configured_records.read", source, guide.records)
     if shapes.is_trec_run(source):
-        return _call("tools.trec.read_run", source, guide.find_qrels())
+        return _call("tools.trec.read_run", source, guide)
     for fits, reader in _BY_SHAPE.items():
         if fits(source):
             return _call(reader, source)

@@ -14,6 +14,7 @@ _SPREAD_WORDS = frozenset(
     ("std", "stdev", "stddev", "dev", "sd", "standard", "deviation", "stderr", "err", "sem", "se")
 )
 _CENTRE_WORDS = frozenset(("mean", "avg", "average", "value", "point", "estimate"))
+_SHARE_UNITS = (units.FRACTION, units.PERCENT)
 _SHARE_WORDS = frozenset(("accuracy", "acc", "rate"))
 
 # Above this many items, a score of three decimals fits some count by chance too often.
@@ -77,18 +78,19 @@ def _with_counts(key: str, metric: str, amount: Amount, value: float, counts: Co
     totals = _totals_for(key, counts)
     for total_key, total in totals.items():
         for success_key, correct in counts.successes.items():
-            unit = unit_of_share(value, correct, total)
-            if unit and (0 < correct < total or _is_share(metric)):
+            is_their_share = any(is_share(value, unit, correct, total) for unit in _SHARE_UNITS)
+            if is_their_share and (0 < correct < total or _names_a_share(metric)):
                 counts.used.update((total_key, success_key))
-                return amount._replace(unit=amount.unit or unit, n=total, correct=correct)
+                return amount._replace(n=total, correct=correct)
     if len(set(totals.values())) != 1:
         return amount
     counts.used.update(totals)
     total = max(totals.values())
     amount = amount._replace(n=total)
-    if _is_share(metric) and total <= _MOST_ITEMS_TO_INFER:
-        correct = round(value * total / (100 if value > 1 else 1))
-        if unit_of_share(value, correct, total, least_places=3):
+    if _names_a_share(metric) and total <= _MOST_ITEMS_TO_INFER:
+        unit = amount.unit or (units.PERCENT if value > 1 else units.FRACTION)
+        correct = round(value * total / (100 if unit == units.PERCENT else 1))
+        if is_share(value, unit, correct, total, least_places=3):
             return amount._replace(correct=correct, counts_are_inferred=True)
     return amount
 
@@ -99,17 +101,17 @@ def _totals_for(key: str, counts: Counts) -> dict[str, int]:
     return own or {name: total for name, total in counts.totals.items() if not name.endswith("_n")}
 
 
-def _is_share(metric: str) -> bool:
+def _names_a_share(metric: str) -> bool:
     return not _SHARE_WORDS.isdisjoint(words_of(metric))
 
 
-def unit_of_share(value: float, correct: int, total: int, least_places: int = 2) -> str | None:
-    """The unit in which `value` is `correct` of `total`, if there is one."""
-    if not 0 <= correct <= total:
-        return None
-    if value <= 1:
-        return units.FRACTION if stored_as(value, correct / total, least_places) else None
-    return units.PERCENT if stored_as(value, 100 * correct / total, least_places - 2) else None
+def is_share(value: float, unit: str | None, correct: int, total: int, least_places: int = 2) -> bool:
+    """Whether `value` is `correct` of `total`."""
+    if unit not in _SHARE_UNITS or not 0 <= correct <= total:
+        return False
+    if unit == units.PERCENT:
+        return stored_as(value, 100 * correct / total, least_places - 2)
+    return stored_as(value, correct / total, least_places)
 
 
 def _subject(key: str) -> list[str]:

@@ -11,6 +11,7 @@ from cortex_reports.model.run import OVERALL, Measurement, name_key
 from cortex_reports.results.known_benchmarks import locomo_labels
 from cortex_reports.results.plain import vocabulary
 from cortex_reports.results.plain.amounts import Amount
+from cortex_reports.results.plain.counts import is_share
 from cortex_reports.results.plain.keys import Keys
 from cortex_reports.results.plain.naming import Named
 from cortex_reports.results.plain.notes import Notes, Topic
@@ -25,11 +26,10 @@ _SHARES = ("accuracy", "recall", "hit rate", "top", "precision", "f1", "mrr", "n
 def measurements_of(named: Sequence[Named], keys: Keys, notes: Notes) -> list[Measurement]:
     results = _without_sizes(named, keys, notes)
     results = _with_distinct_names(_joined_to_summaries(results))
-    values: dict[str, list[float]] = defaultdict(list)
+    amounts: dict[str, list[Amount]] = defaultdict(list)
     for result in results:
-        if result.candidate.amount.value is not None:
-            values[result.measured].append(result.candidate.amount.value)
-    shared_units = {measured: _unit_of_shares(measured, found) for measured, found in values.items()}
+        amounts[result.measured].append(result.candidate.amount)
+    shared_units = {measured: _unit_of_shares(measured, own) for measured, own in amounts.items()}
     measurements = []
     for result in results:
         if caveat := result.candidate.amount.caveat:
@@ -39,7 +39,7 @@ def measurements_of(named: Sequence[Named], keys: Keys, notes: Notes) -> list[Me
             notes.add(Topic.SYSTEMS, result.system)
         if result.slice != OVERALL:
             notes.add(Topic.SLICES, result.slice)
-        measurements.append(_measurement(result, shared_units.get(result.measured)))
+        measurements.append(_measurement(result, shared_units[result.measured]))
     return _with_labels(measurements)
 
 
@@ -139,10 +139,15 @@ def _free_slice(result: Named, taken: dict[Address, Amount]) -> str:
     return name
 
 
-def _unit_of_shares(metric: str, values: Sequence[float]) -> str | None:
-    """An accuracy is a fraction or a percentage, and all its values in the file show which."""
+def _unit_of_shares(metric: str, amounts: Sequence[Amount]) -> str | None:
+    """An accuracy is a fraction or a percentage, and all its values in the file together show which."""
+    values = [amount.value for amount in amounts if amount.value is not None]
+    if not values or min(values) < 0 or max(values) > 100:
+        return None
     measures = metric_named(metric)
-    if measures.family not in _SHARES or not measures.is_level or min(values) < 0 or max(values) > 100:
+    # Some values of any metric fit the counts beside them by chance.
+    are_all_counted = all(amount.correct is not None for amount in amounts if amount.value is not None)
+    if not are_all_counted and not (measures.family in _SHARES and measures.is_level):
         return None
     return units.FRACTION if max(values) <= 1 else units.PERCENT
 
@@ -153,9 +158,7 @@ def _measurement(result: Named, unit_of_shares: str | None) -> Measurement:
     own = metric_named(result.metric, amount.unit, candidate.higher_is_better)
     owner = metric_named(result.measured, own.unit, own.higher_is_better)
     unit = owner.unit or unit_of_shares
-    if amount.correct is not None and unit is None:
-        unit = units.PERCENT if (amount.value or 0) > 1 else units.FRACTION
-    is_share = unit in (units.FRACTION, units.PERCENT)
+    is_counted = _is_counted(amount, unit)
     higher_is_better = owner.higher_is_better
     if higher_is_better is None and amount.is_verdict:
         higher_is_better = True
@@ -166,8 +169,8 @@ def _measurement(result: Named, unit_of_shares: str | None) -> Measurement:
         unit,
         higher_is_better,
         n=amount.n,
-        correct=amount.correct if is_share else None,
-        inferred=amount.counts_are_inferred,
+        correct=amount.correct if is_counted else None,
+        inferred=is_counted and amount.counts_are_inferred,
         items=amount.items,
         stderr=amount.stderr,
         pointer=candidate.pointer,
@@ -175,6 +178,12 @@ def _measurement(result: Named, unit_of_shares: str | None) -> Measurement:
         is_guessed=True,
         item_pointers=amount.item_pointers,
     )
+
+
+def _is_counted(amount: Amount, unit: str | None) -> bool:
+    if amount.value is None or amount.correct is None or not amount.n:
+        return False
+    return is_share(amount.value, unit, amount.correct, amount.n)
 
 
 def _with_labels(measurements: list[Measurement]) -> list[Measurement]:

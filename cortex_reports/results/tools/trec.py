@@ -10,7 +10,7 @@ from cortex_reports.files.text import Text
 from cortex_reports.model.errors import UnreadableError
 from cortex_reports.model.findings import Problem
 from cortex_reports.model.run import Measurement, Run, depth_of, known
-from cortex_reports.results.reading import FileReading, Qrels
+from cortex_reports.results.reading import FileReading, Guide, Qrels
 from cortex_reports.results.recount import recount
 from cortex_reports.results.tools.trec_lines import fields_by_line, number_in
 from cortex_reports.stats import scoring
@@ -49,7 +49,8 @@ def read_qrels(source: Source) -> FileReading:
     return FileReading(parse_qrels(source.text))
 
 
-def read_run(source: Source, qrels: Qrels | None) -> FileReading:
+def read_run(source: Source, guide: Guide) -> FileReading:
+    qrels = guide.neighbours.read("qrels", "qrel", parse_qrels) if guide.neighbours else None
     file = _parse_run(source.text)
     if qrels is None:
         return _unscored("it has no qrels")
