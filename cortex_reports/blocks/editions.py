@@ -15,6 +15,7 @@ from cortex_reports.files.resources import resource_folder
 from cortex_reports.model.metric import spelling_key
 from cortex_reports.model.rules import RULES, Rule
 from cortex_reports.model.run import Measurement, Run
+from cortex_reports.results.former_reading import as_formerly_read
 
 
 class Edition(NamedTuple):
@@ -31,22 +32,6 @@ def _released_rules() -> list[Rule]:
     file = RELEASED.folder / "rules.toml"
     texts = tomllib.loads(file.read_text(encoding="utf-8"))
     return [RULES[rule]._replace(why=text["why"], how=text["how"]) for rule, text in texts.items()]
-
-
-def _as_released(run: Run) -> Run:
-    """0.1.0 found no measurement in plain data, and took no unit or direction from a metric's name."""
-    if run.is_plain:
-        return replace(run, measurements=())
-    measurements = tuple(_as_stated(measurement) for measurement in run.measurements)
-    return replace(run, measurements=measurements)
-
-
-def _as_stated(measurement: Measurement) -> Measurement:
-    if "unit" in measurement.implied:
-        measurement = measurement._replace(unit=None)
-    if "higher_is_better" in measurement.implied:
-        measurement = measurement._replace(higher_is_better=None)
-    return measurement
 
 
 def _compare_as_released(before: Run, after: Run) -> Comparison:
@@ -77,6 +62,6 @@ CURRENT = Edition(
 RELEASED = Edition(
     folder=resource_folder("templates") / "released",
     rules=_released_rules,
-    as_known=_as_released,
+    as_known=as_formerly_read,
     compare=_compare_as_released,
 )

@@ -62,6 +62,7 @@ def _measurements(entry: PublishedMeasurement, at: Pointer) -> Iterator[Measurem
         higher_is_better=_higher_is_better(entry, unit),
         n=entry.n,
         evaluator=entry.evaluator,
+        implied=() if "direction" in entry.model_fields_set else ("higher_is_better",),
     )
     correct = entry.correct if _has_possible_counts(entry) else None
     yield figure._replace(correct=correct, pointer=(*at, "value"))

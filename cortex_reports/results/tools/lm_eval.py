@@ -106,6 +106,7 @@ def _measurements(file: _HarnessOutput, config: _HarnessConfig, task: str) -> It
             stderr=score_in(scores.get(f"{name}_stderr{comma}{answer_filter}")),
             pointer=("results", task, key),
             settings=settings,
+            implied=("higher_is_better",) if directions.get(name) is None else (),
         )
 
 

@@ -1,0 +1,81 @@
+"""What release 0.1.0 took metrics' names to mean, where that has changed.
+
+It serves only to recognise the blocks that 0.1.0 rendered, so its patterns never change.
+"""
+
+import re
+from dataclasses import replace
+
+from cortex_reports.model.run import Evaluator, Measurement, Run
+from cortex_reports.model.units import FRACTION
+
+_EVIDENCE_FORMATS = ("retrieval-evidence-report/v1", "retrieval-summary/v1", "locomo-envelope", "independent-run")
+_EVALUATORS: dict[Evaluator, str] = {
+    "answer-judge": r"judge|llm_?score|model_graded",
+    "answer-overlap": r"token_f1|answer_f1|rouge|bleu",
+    "timing": r"latency",
+}
+_LM_EVAL_LOWER_IS_BETTER = r"ppl|perplexity|bits_per_byte|^ter$|brier|^wer$|^cer$"
+_LM_EVAL_PROPORTION = r"acc|exact_match|^em$|f1|mcc|^mc\d|pass(@|_at_)|recall|precision|mrr"
+
+
+def as_formerly_read(run: Run) -> Run:
+    """0.1.0 found no measurement in plain data, and left open what a reader did not settle."""
+    if run.is_plain:
+        return replace(run, measurements=())
+    if run.format in _EVIDENCE_FORMATS:
+        return _evidence_report(run)
+    if run.format == "lm-eval":
+        measurements = map(_lm_eval_score, run.measurements)
+    elif run.publication:
+        measurements = map(_published_figure, run.measurements)
+    else:
+        measurements = map(_as_stated, run.measurements)
+    return replace(run, measurements=tuple(measurements))
+
+
+def _as_stated(measurement: Measurement) -> Measurement:
+    if "unit" in measurement.implied:
+        measurement = measurement._replace(unit=None)
+    if "higher_is_better" in measurement.implied:
+        measurement = measurement._replace(higher_is_better=None)
+    return measurement
+
+
+def _published_figure(figure: Measurement) -> Measurement:
+    if "higher_is_better" in figure.implied:
+        return figure._replace(higher_is_better=True)
+    return figure
+
+
+def _lm_eval_score(score: Measurement) -> Measurement:
+    name = score.metric.partition(",")[0]
+    if "higher_is_better" in score.implied:
+        score = score._replace(higher_is_better=not re.search(_LM_EVAL_LOWER_IS_BETTER, name))
+    is_within_one = score.value is not None and 0 <= score.value <= 1
+    is_fraction = is_within_one and re.search(_LM_EVAL_PROPORTION, name)
+    return score._replace(unit=FRACTION if is_fraction else None)
+
+
+def _evidence_report(run: Run) -> Run:
+    measurements = []
+    evaluators = set()
+    for measurement in run.measurements:
+        is_score = measurement.tolerance_key is None
+        if is_score:
+            measurement = measurement._replace(evaluator=_evaluator_named(measurement.metric))
+            evaluators.add(measurement.evaluator)
+        measurements.append(measurement)
+    run = replace(run, measurements=tuple(measurements))
+    by_precedence: tuple[Evaluator, ...] = ("retrieval", *_EVALUATORS)
+    for evaluator in by_precedence:
+        if evaluator in evaluators:
+            return replace(run, evaluator=evaluator)
+    return run
+
+
+def _evaluator_named(metric: str) -> Evaluator:
+    for evaluator, pattern in _EVALUATORS.items():
+        if re.search(pattern, metric.lower()):
+            return evaluator
+    return "retrieval"
