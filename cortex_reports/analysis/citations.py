@@ -110,10 +110,6 @@ class EvidenceMap:
             above = above.parent
         return evidence
 
-    def may_reach(self, passage: Passage) -> bool:
-        """Whether any sentence of the passage can have evidence. Its own markers are among its section's."""
-        return bool(self.of_section(passage.section))
-
     def of_sentence(self, passage: Passage, sentence: Sentence) -> Evidence:
         start, end = sentence.extent
         claims = [claim for claim in self._claims_in.get(passage, ()) if start < claim.marker.at <= end + _PAST_THE_END]

@@ -34,11 +34,7 @@ def wording(analyser: Analyser, analysis: Analysis) -> Iterator[Finding]:
     evidence = EvidenceMap(analysis)
     result_sections = ResultSections(analysis.prose, evidence)
     assertions = PassageAssertions(analyser.assertion_finder, analysis.prose)
-    for passage in doc.passages:
-        # Most of a manual is about other things, and looking for phrases is most of the cost of a check.
-        is_under_results = evidence.may_reach(passage) or passage.section in result_sections
-        if not is_under_results and not analysis.prose.of(passage).mentions("benchmark_talk"):
-            continue
+    for passage in _passages_on_results(analysis, evidence, result_sections):
         for assertion in assertions.of(passage):
             cited = evidence.of_sentence(passage, assertion.sentence)
             case = Case(assertion, cited, analyser.project, analyser.prose_reader)
@@ -49,6 +45,17 @@ def wording(analyser: Analyser, analysis: Analysis) -> Iterator[Finding]:
                     yield _uncited(doc, passage, case)
             elif shortfall := _shortfall(case):
                 yield _unsupported(doc, passage, case, shortfall)
+
+
+def _passages_on_results(
+    analysis: Analysis, evidence: EvidenceMap, result_sections: ResultSections
+) -> Iterator[Passage]:
+    """Most of a manual is about other things, and looking for phrases is most of the cost of a check."""
+    for section in analysis.document.sections:
+        is_on_results = bool(evidence.of_section(section)) or section in result_sections
+        for passage in section.passages:
+            if is_on_results or analysis.prose.of(passage).mentions("benchmark_talk"):
+                yield passage
 
 
 def _phrase(passage: Passage, case: Case) -> str:

@@ -1,6 +1,7 @@
 """The value of a number's digits, whose marks differ from one language to another."""
 
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 _LONGEST = 40
@@ -16,6 +17,7 @@ class DigitsReading(NamedTuple):
     """The mark between groups of thousands, if there is one."""
 
 
+@lru_cache(maxsize=4096)
 def read_digits(digits: str, decimal_mark: str) -> tuple[DigitsReading, ...]:
     """Every valid reading, the one with the language's own decimal mark first."""
     if len(digits) > _LONGEST:

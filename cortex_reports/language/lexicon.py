@@ -2,17 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from cortex_reports.language.folding import fold
 from cortex_reports.language.lexicon_file import LexiconFile, read_lexicon
-from cortex_reports.language.phrases import Compiler, Pattern, PhraseIndex
+from cortex_reports.language.phrase_index import PhraseIndex
+from cortex_reports.language.phrases import Compiler, Pattern
 from cortex_reports.language.word_sets import WordSet, expand_braces
 from cortex_reports.model.errors import UsageError
 
 _FOLDER = Path(__file__).with_name("lexicons")
 _NOTATION = str.maketrans("|_?{", "    ")
+_PHRASE_MARKS = str.maketrans("|?!", "   ")
 
 
 @cache
@@ -38,6 +40,7 @@ class Lexicon:
         self._compiled_classes: dict[str, WordSet] = {}
         self._compiled_patterns: dict[str, Pattern] = {}
         self._is_ordinary: dict[str, bool] = {}
+        self._phrase_texts: list[str] = []
         self.phrases = PhraseIndex(self._compiler)
         """The strong wording."""
         for file in files:
@@ -62,7 +65,7 @@ class Lexicon:
         is_users = file.path.parent != _FOLDER
         for phrase in file.phrases:
             text = _as_tokenised(phrase.text)
-            self._vocabulary.update(text.translate(_NOTATION).split())
+            self._phrase_texts.append(text)
             try:
                 self.phrases.add(text, phrase.meaning, phrase.tier)
                 if is_users:
@@ -94,9 +97,15 @@ class Lexicon:
     def is_ordinary(self, word: str) -> bool:
         """Whether a word that is capitalised, as in a heading, is no name."""
         if word not in self._is_ordinary:
-            is_listed = word in self._vocabulary or word in self["known"]
-            self._is_ordinary[word] = is_listed or bool(self.phrases.filed_under(word))
+            self._is_ordinary[word] = word in self._vocabulary or word in self["known"] or word in self._phrase_words
         return self._is_ordinary[word]
+
+    @cached_property
+    def _phrase_words(self) -> WordSet:
+        """All that the strong phrases spell out."""
+        entries = set(" ".join(self._phrase_texts).translate(_PHRASE_MARKS).split())
+        members = " ".join(member for entry in entries for member in expand_braces(entry))
+        return WordSet([word for word in members.replace("_", " ").split() if not word.startswith("*")])
 
     def decimal_mark(self, language: str) -> str:
         return self._decimal_marks.get(language, ".")

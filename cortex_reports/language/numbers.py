@@ -12,7 +12,6 @@ SCORE = re.compile(r"\d[.,]\d|\d ?%")
 
 _NUMERAL = re.compile(
     rf"""
-    (?=[-+−–<>≤≥~≈±$€£×.0-9])                   # only for speed
     (?: (?<![-=]) (?P<bound> [<>]=? | [≤≥] ) \s? )?    # "< 5", but not the head of an arrow
     (?: [~≈±] \s? )?
     (?: (?<![\w%)]) (?P<sign> [-+−–] ) )?       # "-5", but not the dash of "3-5"
@@ -31,6 +30,9 @@ _NUMERAL = re.compile(
     """,
     re.VERBOSE,
 )
+_DIGITS = re.compile("[0-9]+")
+_MAY_BEGIN = frozenset("-+−–<>≤≥~≈±$€£×.0123456789")
+_LONGEST_PREFIX = len("<= ~ -$.")
 _OR_MORE = re.compile(r"\+(?![0-9])")
 _CURRENCY = re.compile(r"(?:\$|[ \u00a0\u202f]?€)(?![0-9])")
 _UNSCALED = Fraction(1)
@@ -65,6 +67,16 @@ class WrittenNumber(NamedTuple):
         return self.text.startswith("±")
 
 
+def _next_numeral(text: str, position: int) -> re.Match[str] | None:
+    """Most text has no digit, and looking for one is far quicker than trying the whole pattern at each place."""
+    while digits := _DIGITS.search(text, position):
+        for start in range(max(position, digits.start() - _LONGEST_PREFIX), digits.start() + 1):
+            if text[start] in _MAY_BEGIN and (numeral := _NUMERAL.match(text, start)):
+                return numeral
+        position = digits.end()
+    return None
+
+
 class NumberReader:
     def __init__(self, unit_words: UnitWords, decimal_mark: str) -> None:
         self._unit_words = unit_words
@@ -73,7 +85,7 @@ class NumberReader:
     def find(self, text: str) -> list[WrittenNumber]:
         numbers = []
         position = 0
-        while numeral := _NUMERAL.search(text, position):
+        while numeral := _next_numeral(text, position):
             position = numeral.end()
             if number := self._whole(numeral, len(text)):
                 numbers.append(number)

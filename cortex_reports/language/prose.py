@@ -21,7 +21,7 @@ THIS_PROJECT = "this project"
 
 TextSpan = tuple[int, int]
 _FEW_WORDS = re.compile(r"[^\W\d_]+(?:[ -][^\W\d_]+){0,4}")
-_LAST_WORD = re.compile(r"(\w+)(:?) \Z")
+_LAST_WORD = re.compile(r"\b(\w+)(:?) \Z")
 _LOOK_BACK = 16
 
 
@@ -69,11 +69,14 @@ class Prose:
         self.language = language
         self.hidden = [*(span for span in code if not self._is_emphasis(*span)), *struck]
         """The parts that are shown but not asserted."""
+        self._mentions: dict[str, bool] = {}
 
     def _is_emphasis(self, start: int, end: int) -> bool:
         """In "it is `production-ready`", the code span is only emphasis."""
+        if not _FEW_WORDS.fullmatch(self.text, start, end):
+            return False
         before = _LAST_WORD.search(self.text, max(0, start - _LOOK_BACK), start)
-        if before is None or not _FEW_WORDS.fullmatch(self.text, start, end):
+        if before is None:
             return False
         words = [fold(before[1]), *before[2]]
         return len(words) in self.lexicon["before_predicate"].ends(words, 0)
@@ -144,7 +147,9 @@ class Prose:
         return self.text[sentence.spans[words.start][0] : sentence.spans[words.end - 1][1]]
 
     def mentions(self, word_class: str) -> bool:
-        return any(sentence.mentions(word_class) for sentence in self.sentences)
+        if word_class not in self._mentions:
+            self._mentions[word_class] = any(sentence.mentions(word_class) for sentence in self.sentences)
+        return self._mentions[word_class]
 
     @cached_property
     def first_system(self) -> str | None:

@@ -1,13 +1,16 @@
 """Whether a number in prose may be a result, and not a date, a version, a name or a setting."""
 
 import re
+from functools import lru_cache
 
 from cortex_reports.language.folding import fold
 from cortex_reports.language.numbers import WrittenNumber
 from cortex_reports.language.prose import Prose
+from cortex_reports.language.symbols import CODE
 from cortex_reports.model.metric import metric_named
 
 _REACH = 40
+_NAME_REACH = 3
 _EVERYDAY_FRACTIONS = ("24/7", "1/2")
 _MONTH_AND_YEAR = re.compile(r"(?:19|20)\d\d.*|[012].*/(?:19|20)\d\d")
 _IDENTIFIER = re.compile(
@@ -27,7 +30,7 @@ _ASSIGNED = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _ASSIGNEE = re.compile(r"([\w@]+)\s*=\s*\Z")
-_NAME_BEFORE = re.compile(r"(?P<name>[^\W\d][\w.+]*)(?P<joint>[ -])\Z")
+_NAME_BEFORE = re.compile(r"(?<![^\W\d])(?P<name>[^\W\d][\w.+]*)(?P<joint>[ -])\Z")
 _VERSION = re.compile(r"[1-9]\d?\.\d{1,2}\+?|0\.\d")
 
 
@@ -42,11 +45,12 @@ def looks_like_result(prose: Prose, number: WrittenNumber) -> bool:
     return bool(number.unit or number.total) or not _is_version(prose, number)
 
 
+@lru_cache(maxsize=256)
 def names_a_setting(header: Prose) -> bool:
     """Whether a table's header is no more than the name of a setting, as "Batch size (tokens)" is."""
-    if len(header.with_code.sentences) != 1:
+    if len(header.sentences) != 1:
         return False
-    sentence = header.with_code.sentences[0]
+    sentence = header.sentences[0]
     label = sentence.plain[: sentence.clauses[0].end]
     has_only_an_aside = len(label) == len(sentence.plain) or sentence.plain[len(label)] == "("
     return has_only_an_aside and header.lexicon.pattern("setting_header").fills(label)
@@ -66,12 +70,15 @@ def _is_identifier(text: str, number: WrittenNumber) -> bool:
 
 def _is_setting(prose: Prose, number: WrittenNumber) -> bool:
     before = prose.text[max(0, number.start - _REACH) : number.start]
-    assignee = _ASSIGNEE.search(before)
-    if assignee and metric_named(assignee[1]).family:
-        return False
-    if _ASSIGNED.search(before):
-        return True
-    sentence, words = prose.with_code.place_of(number)
+    if before.rstrip().endswith(("=", "<", ">")):
+        assignee = _ASSIGNEE.search(before)
+        if assignee and metric_named(assignee[1]).family:
+            return False
+        if _ASSIGNED.search(before):
+            return True
+    sentence, words = prose.place_of(number)
+    if CODE in sentence.plain[max(0, words.start - _NAME_REACH) : words.start]:
+        sentence, words = prose.with_code.place_of(number)
     patterns = prose.lexicon.pattern
     if patterns("setting_before").precedes(sentence.plain, words.start):
         return True
@@ -90,7 +97,7 @@ def _is_version(prose: Prose, number: WrittenNumber) -> bool:
         return _is_least_version(number)
     if before["joint"] == "-":
         return True
-    opens_sentence = prose.with_code.place_of(number).sentence.extent[0] == before.start()
+    opens_sentence = prose.place_of(number).sentence.extent[0] == before.start()
     if opens_sentence and (prose.lexicon.is_ordinary(fold(before["name"])) or number.text.startswith("0")):
         return False
     return not before["name"].islower() and bool(_VERSION.fullmatch(number.text))

@@ -16,8 +16,9 @@ HARD_STOP = "!"
 
 _INVISIBLE = "\u0300-\u036f\u00ad\u200b"
 _TOKEN = re.compile(
-    rf"""(
-      (?:[a-zA-Z]\.){{3,}}[a-zA-Z]\b                       # S.O.T.A
+    rf"""(?!\ )(
+      [a-zA-Z]+(?=[ ,])                                    # only for speed
+    | (?:[a-zA-Z]\.){{3,}}[a-zA-Z]\b                       # S.O.T.A
     | \d{{4}}-\d\d-\d\d                                    # 2024-05-01
     | \d+(?:[.,]\d+)*(?![^\W_])                            # 1,540.5
     | [^\W_]+(?:[{_INVISIBLE}]+[^\W_]*)*(?:['’][a-zA-Z]+)? # isn't, p95

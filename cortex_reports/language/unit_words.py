@@ -69,6 +69,7 @@ class UnitWords:
         self._after_number = re.compile(
             rf"""
             {_SPACE}?
+            (?![\s\d.,:;()/])                               # only for speed
             (?P<unit> {unit} | {things} | [a-z]+(?=/s) )   # ms, tokens, pages/s
             (?:/(?P<per>[a-z]+))?                          # MB/s, ms/query
             {_END_OF_WORD}

@@ -8,7 +8,7 @@ ahead_of       several words as one member
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import repeat
+from itertools import compress, count, repeat
 from typing import NamedTuple
 
 from cortex_reports.language.symbols import DECIMAL, NUMBER
@@ -53,6 +53,11 @@ class WordSet:
     def may_start_with(self, word: str) -> bool:
         return word in self._starters or word.startswith(self._beginnings) or word.endswith(self._endings)
 
+    def possible_starts(self, words: Sequence[str]) -> list[int]:
+        has_wildcards = bool(self._beginnings or self._endings)
+        may_start_with = self.may_start_with if has_wildcards else self._starters.__contains__
+        return list(compress(count(), map(may_start_with, words)))
+
     def may_occur(self, words: Collection[str]) -> bool:
         """A quick test that rules most sentences out."""
         if not self._starters.isdisjoint(words):
@@ -78,14 +83,15 @@ class WordSet:
         """The longest member that begins at each word from `start` to `end`."""
         start = max(0, start)
         among = words[start : None if end is None else max(0, end)]
-        if not self.may_occur(among):
-            return
-        for index, word in enumerate(among, start):
-            if self.may_start_with(word) and (ends := self.ends(words, index)):
-                yield WordRange(index, ends[0])
+        for offset in self.possible_starts(among):
+            if ends := self.ends(words, start + offset):
+                yield WordRange(start + offset, ends[0])
 
     def occurs(self, words: Sequence[str], start: int = 0, end: int | None = None) -> bool:
-        return next(self.spans(words, start, end), None) is not None
+        among = words[max(0, start) : None if end is None else max(0, end)]
+        if not self._exact.isdisjoint(among):
+            return True
+        return self.may_occur(among) and next(self.spans(words, start, end), None) is not None
 
 
 def _matches(member: str, word: str) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from cortex_reports.language.lexicon_file import ECHO, RULE_OF_MEANING
-from cortex_reports.language.phrases import PhraseMatch
+from cortex_reports.language.phrase_index import PhraseMatch
 from cortex_reports.language.prose import Prose
 from cortex_reports.language.sentences import Sentence
 from cortex_reports.language.symbols import NAME

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cortex_reports.language.phrases import PhraseMatch
+from cortex_reports.language.phrase_index import PhraseMatch
 from cortex_reports.language.sentences import Sentence
 from cortex_reports.language.symbols import DASH
 from cortex_reports.language.word_sets import WordRange

@@ -1,6 +1,6 @@
 """Which system a strong phrase is said of."""
 
-from cortex_reports.language.phrases import PhraseMatch
+from cortex_reports.language.phrase_index import PhraseMatch
 from cortex_reports.language.sentences import Sentence
 from cortex_reports.language.symbols import OWN
 from cortex_reports.language.wording.cues import Cues

@@ -1,6 +1,6 @@
 """An everyday word such as "verified" is strong only when it is said of a result or of the product."""
 
-from cortex_reports.language.phrases import PhraseMatch
+from cortex_reports.language.phrase_index import PhraseMatch
 from cortex_reports.language.sentences import Sentence
 from cortex_reports.language.symbols import is_punctuation
 from cortex_reports.language.word_sets import WordRange
