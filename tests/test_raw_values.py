@@ -60,3 +60,12 @@ def test_plain_results_alone_make_a_site_but_are_no_pass(ws):
     assert outcome.code == 2
     assert "not cited: reports/idle.json" in outcome.err
     assert ws.run("build").code == 0
+
+
+def test_a_unit_that_is_read_from_a_name_raises_no_error(ws):
+    ws.reports(a=[{"id": 1, "req_per_s": 40, "requests_per_s": 50, "read_mb_per_s": 7}])
+    records = 'records = { id = "id", score = ["req_per_s", "requests_per_s"] }'
+    ws.configure(f'[artifacts.a]\npath = "reports/a.json"\n{records}\n')
+    assert value_of("delta(a:req_per_s, a:requests_per_s)").number == 10
+    assert value_of('unit(a:req_per_s, "MB/s")').unit == "MB/s"
+    assert faults_of('delta(a:req_per_s, unit(a#[0].read_mb_per_s, "MB/s"))') == ["incomparable"]

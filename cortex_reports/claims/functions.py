@@ -58,10 +58,14 @@ def _in_unit_of(first: Value, other: Value) -> Fraction:
     if first.unit is None or other.unit is None:
         return other.number
     scale = units.factor(other.unit, first.unit)
-    if scale is None:
-        message = f"one value is in {first.unit} and the other in {other.unit}"
-        raise FindingError("incomparable", message, "Compare like with like.")
-    return other.number * scale
+    if scale is not None:
+        return other.number * scale
+    # From their names alone, `req/s` and `requests/s` may be one unit.
+    are_stated = first.records_its_unit and other.records_its_unit
+    if not are_stated and units.counts_per_second(first.unit) and units.counts_per_second(other.unit):
+        return other.number
+    message = f"one value is in {first.unit} and the other in {other.unit}"
+    raise FindingError("incomparable", message, "Compare like with like.")
 
 
 def _divide(function: str, numerator: Fraction, denominator: Fraction) -> Fraction:
@@ -151,17 +155,10 @@ def with_unit(value: Value, spelled: str) -> Value:
     unit = units.canonical(spelled.strip("'"))
     if units.dimension(unit.removesuffix("/s")) is None:
         raise malformed(f"`{spelled}` is not a unit", 'Use "%", "fraction", "ns", "µs", "ms", "s", "min", "B", "MB"…')
-    is_recorded = bool(value.citations) and all(map(_records_a_unit, value.citations))
-    is_fixed = is_recorded or value.kind in ("rel", "drop")
+    is_fixed = value.records_its_unit or value.kind in ("rel", "drop")
     if is_fixed and value.unit not in (None, unit):
         raise FindingError("wrong-unit", f"this value is stored as {value.unit}, not {unit}", "Remove `unit(…)`.")
     return value._replace(unit=unit)
-
-
-def _records_a_unit(citation: Citation) -> bool:
-    """A unit that was only guessed may be corrected."""
-    measurement = citation.measurement
-    return measurement is not None and measurement.unit is not None and not measurement.is_guessed
 
 
 def aggregate(function: str, values: Sequence[Value]) -> Value:

@@ -61,6 +61,12 @@ class Value(NamedTuple):
                 return by_unit
         return self.metric.higher_is_better
 
+    @property
+    def records_its_unit(self) -> bool:
+        """Whether its files state the unit. One that was guessed, or read from a name, may be corrected."""
+        measurements = [citation.measurement for citation in self.citations]
+        return bool(measurements) and all(each is not None and each.states_its_unit for each in measurements)
+
     def as_measurement(self) -> Measurement:
         measurement = self.measurement or Measurement("", "", None)
         return measurement._replace(value=float(self.number), unit=self.unit, higher_is_better=self.higher_is_better)
@@ -79,8 +85,7 @@ class Contrast(NamedTuple):
         """None for a rate, such as a size over a time: it is of neither side's kind."""
         if self.is_a_rate:
             return None
-        later = self.after.higher_is_better
-        return self.before.higher_is_better if later is None else later
+        return self.after.higher_is_better
 
     @property
     def is_a_rate(self) -> bool:

@@ -75,6 +75,10 @@ class Measurement(NamedTuple):
     """Which of `unit` and `higher_is_better` follow from its name, the file having left them out."""
 
     @property
+    def states_its_unit(self) -> bool:
+        return self.unit is not None and not self.is_guessed and "unit" not in self.implied
+
+    @property
     def address(self) -> tuple[str, str, str | None]:
         """What tells it from the other measurements of its run."""
         return self.metric, self.slice, self.system

@@ -84,3 +84,9 @@ def measured_by(unit: str | None) -> str | None:
     if amount in ("USD", "EUR"):
         return "money"
     return dimension(canonical(amount))
+
+
+def counts_per_second(unit: str) -> bool:
+    """As `ops/s` does, and `MB/s` does not."""
+    amount = unit.partition("/")[0]
+    return measured_by(unit) == "rate" and dimension(amount) is None
