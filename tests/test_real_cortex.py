@@ -52,10 +52,13 @@ def test_our_record_of_them_is_faithful(ws):
         assert scores == json.loads(ws.read(record["run"]))["score"]["by_slice"]
 
 
-def test_the_corpus_is_valid_and_other_files_are_skipped(ws, shared):
+def test_the_corpus_is_valid_and_other_files_are_listed_as_not_checked(ws, shared):
     cortex = shared / "samples/cortex"
-    summary = ws.run("check", cortex / "corpus/corpus.json", cortex / "other", "--format", "json").json["summary"]
-    assert (summary["artifacts"], summary["skipped"], summary["errors"]) == (1, 2, 0)
+    result = ws.run("check", cortex / "corpus/corpus.json", cortex / "other", "--format", "json").json
+    summary = result["summary"]
+    assert (summary["artifacts"], summary["skipped"], summary["errors"]) == (3, 0, 0)
+    plain = [(cortex / "other" / name).as_posix() for name in ("golden-report.json", "thresholds.json")]
+    assert result["gaps"] == [f"the values in {path} (plain data that no doc cites)" for path in plain]
 
 
 def test_the_pages_disclaimers_give_no_error_and_its_overclaims_are_flagged(ws, shared):

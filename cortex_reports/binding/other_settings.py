@@ -15,7 +15,7 @@ from cortex_reports.binding.subjects import (
     without_asides,
 )
 from cortex_reports.binding.words import spoken, words
-from cortex_reports.model.run import name_key
+from cortex_reports.model.text import name_key
 
 _LONGEST_NAME = 3
 _NAME_LIKE = re.compile(r"[A-Za-z][ -]?\d|\d[A-Za-z]|[A-Z]{3}|[a-z][A-Z]")

@@ -10,7 +10,8 @@ from typing import Any
 
 from cortex_reports.binding.words import BENCHMARKS, WHOLE, words
 from cortex_reports.files.source import jsonpath_of, walk
-from cortex_reports.model.run import Measurement, Pointer, Run, name_key
+from cortex_reports.model.run import Measurement, Pointer, Run
+from cortex_reports.model.text import name_key
 from cortex_reports.project.project import Project
 from cortex_reports.project.selectors import artifact_reference, headline_of, short_reference
 from cortex_reports.results.reading import finite

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from cortex_reports.blocks.figures import Figures
 from cortex_reports.evidence.ledger import LedgerEntry
-from cortex_reports.model.run import Run, name_key
-from cortex_reports.model.text import Phrase
+from cortex_reports.model.run import Run
+from cortex_reports.model.text import Phrase, name_key
 
 
 def one_system_each(runs: Sequence[Run]) -> list[Run]:

@@ -10,7 +10,6 @@ from cortex_reports.model.metric import Metric, metric_named
 from cortex_reports.model.metric_families import Evaluator as Evaluator
 from cortex_reports.model.publication import Publication, Stake
 from cortex_reports.model.text import Phrase
-from cortex_reports.model.text import name_key as name_key
 
 OVERALL = "overall"
 UNKNOWN_COMMIT = "unknown"

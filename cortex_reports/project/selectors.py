@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from cortex_reports.model.errors import FindingError, did_you_mean
 from cortex_reports.model.metric import metric_named, spelling_key
-from cortex_reports.model.run import OVERALL, Measurement, Run, name_key
+from cortex_reports.model.run import OVERALL, Measurement, Run
+from cortex_reports.model.text import name_key
 
 _BARE_PART = re.compile(r"[\w@.-]+")
 _BARE_ARTIFACT = re.compile(r"[\w@./-]+")

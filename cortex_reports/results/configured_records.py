@@ -7,7 +7,8 @@ from typing import Any
 from cortex_reports.files.source import Source, walk
 from cortex_reports.model.errors import did_you_mean
 from cortex_reports.model.findings import Problem
-from cortex_reports.model.run import OVERALL, Pointer, Run, name_key
+from cortex_reports.model.run import OVERALL, Pointer, Run
+from cortex_reports.model.text import name_key
 from cortex_reports.results.count_checks import Tally, check_overall, check_tallies
 from cortex_reports.results.items import Item, read_items, text_of
 from cortex_reports.results.reading import FileReading, InvalidError, RecordFields

@@ -8,7 +8,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from cortex_reports.model.findings import Problem
-from cortex_reports.model.run import Pointer, name_key
+from cortex_reports.model.run import Pointer
+from cortex_reports.model.text import name_key
 from cortex_reports.results.field_names import CORRECT, MOST_MEMBERS, TOTAL, number_at
 from cortex_reports.results.known_benchmarks import misnamed, misnamed_message
 from cortex_reports.results.reading import contradiction, finite

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from cortex_reports.model.run import name_key
+from cortex_reports.model.text import name_key
 from cortex_reports.results.reading import finite
 
 CORRECT = ("correct", "ncorrect", "numcorrect", "correctcount", "totalcorrect", "correctanswers")

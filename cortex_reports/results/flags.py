@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from cortex_reports.files.source import Source, walk
-from cortex_reports.model.run import name_key
+from cortex_reports.model.text import name_key
 
 _FLAGS = {
     name_key(name): name

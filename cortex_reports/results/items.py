@@ -10,7 +10,8 @@ from cortex_reports.model import units
 from cortex_reports.model.decimals import number_in_text
 from cortex_reports.model.findings import Problem
 from cortex_reports.model.metric import metric_named
-from cortex_reports.model.run import OVERALL, Measurement, Pointer, Run, known, name_key
+from cortex_reports.model.run import OVERALL, Measurement, Pointer, Run, known
+from cortex_reports.model.text import name_key
 from cortex_reports.results.field_names import candidates_in, failure_in
 from cortex_reports.results.known_benchmarks import locomo_labels
 from cortex_reports.results.reading import InvalidError, broken, finite

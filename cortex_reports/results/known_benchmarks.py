@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from itertools import permutations
 
-from cortex_reports.model.run import OVERALL, Run, name_key
+from cortex_reports.model.run import OVERALL, Run
+from cortex_reports.model.text import name_key
 from cortex_reports.stats.slice_sizes import score_fits
 
 LOCOMO_CATEGORIES = {1: "multi-hop", 2: "temporal", 3: "open-domain", 4: "single-hop", 5: "adversarial"}

@@ -9,7 +9,7 @@ from cortex_reports.formats.base import FileModel
 from cortex_reports.formats.protocols import Approval, GateEntry, GateProtocolFile, IndependentRun, ReproProtocol
 from cortex_reports.model.findings import Problem
 from cortex_reports.model.protocols import EXACT_FILTER, ZERO_LEAKAGE, Gate, GateProtocol, TolerancePlace, Tolerances
-from cortex_reports.model.run import name_key
+from cortex_reports.model.text import name_key
 from cortex_reports.model.timestamps import instant
 from cortex_reports.results.native.evidence_report import described, read_report
 from cortex_reports.results.reading import FileReading, broken, repeats

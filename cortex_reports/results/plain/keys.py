@@ -6,7 +6,7 @@ from typing import Any
 from cortex_reports.model.errors import did_you_mean
 from cortex_reports.model.findings import Problem
 from cortex_reports.model.metric import metric_named
-from cortex_reports.model.run import name_key
+from cortex_reports.model.text import name_key
 from cortex_reports.results.plain import vocabulary
 from cortex_reports.results.plain.vocabulary import KeyKind
 from cortex_reports.results.reading import InvalidError, KeyRoles

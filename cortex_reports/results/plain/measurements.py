@@ -7,7 +7,8 @@ from typing import TypeAlias
 from cortex_reports.model import units
 from cortex_reports.model.decimals import stored_as
 from cortex_reports.model.metric import metric_named
-from cortex_reports.model.run import OVERALL, Measurement, name_key
+from cortex_reports.model.run import OVERALL, Measurement
+from cortex_reports.model.text import name_key
 from cortex_reports.results.known_benchmarks import locomo_labels
 from cortex_reports.results.plain import vocabulary
 from cortex_reports.results.plain.amounts import Amount

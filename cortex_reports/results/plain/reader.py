@@ -11,7 +11,8 @@ from typing import Any
 
 from cortex_reports.files.source import Source
 from cortex_reports.model.findings import Problem
-from cortex_reports.model.run import Run, name_key
+from cortex_reports.model.run import Run
+from cortex_reports.model.text import name_key
 from cortex_reports.results.count_checks import check_names, check_tallies
 from cortex_reports.results.field_names import candidates_in, why_unfinished
 from cortex_reports.results.plain.collect import candidates_of

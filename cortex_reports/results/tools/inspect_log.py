@@ -9,7 +9,8 @@ from cortex_reports.files.source import Source
 from cortex_reports.model.decimals import stored_as
 from cortex_reports.model.findings import Problem
 from cortex_reports.model.metric import metric_named
-from cortex_reports.model.run import OVERALL, Evaluator, Measurement, Pointer, Run, known, name_key
+from cortex_reports.model.run import OVERALL, Evaluator, Measurement, Pointer, Run, known
+from cortex_reports.model.text import name_key
 from cortex_reports.model.units import FRACTION
 from cortex_reports.results.reading import FileReading, contradiction
 from cortex_reports.results.recount import summarise
