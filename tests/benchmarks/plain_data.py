@@ -22,7 +22,8 @@ from pathlib import Path
 from cortex_reports.files.source import parse_source
 from cortex_reports.files.text import decode
 from cortex_reports.model.errors import UnreadableError
-from cortex_reports.model.run import Run, name_key
+from cortex_reports.model.run import Run
+from cortex_reports.model.text import name_key
 from cortex_reports.results.registry import read
 
 QUESTIONS = (
