@@ -31,11 +31,13 @@ nav:
       - Evidence on file: artifacts/index.md
   - Manual:
       - manual/start.md
+      - manual/glossary.md
       - manual/markers.md
       - manual/configuration.md
       - manual/formats.md
       - manual/evidence.md
       - manual/wording.md
+      - manual/lexicons.md
       - manual/rules.md
       - manual/site.md
       - manual/commands.md

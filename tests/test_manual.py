@@ -42,6 +42,7 @@ def test_examples(ws, page):
         if title := re.search(r'title="(.*)"', info):
             file = ws.write(title[1], content)
             assert title[1] != "words.toml" or load_lexicon([file]).rivals[-1] == "Acme Memory"
+            assert title[1] != "de.toml" or "fiel" in load_lexicon([file])["lower"]
         elif info == "console":
             replay(ws, content)
         elif info == "sh":
@@ -82,3 +83,11 @@ def test_the_reference_pages_name_everything():
     assert [row.replace("`", "").replace(",", " |") for row in rows] == layers
     for name, bound in ((name, bound) for name, bound in vars(limits).items() if name.isupper()):
         assert (f"| {bound >> 20} MiB" if name.endswith("BYTES") else f"| {bound:,} ") in page("limits")
+
+
+def test_the_architecture_page_names_files_that_exist():
+    page = (MANUAL / "architecture.md").read_text(encoding="utf-8")
+    named = re.findall(r"`(\w+/[\w/.]*)`", page)
+    missing = [name for name in named if not (ROOT / "cortex_reports" / name).exists() and not (ROOT / name).exists()]
+    assert named
+    assert missing == []
