@@ -18,7 +18,7 @@ from cortex_reports.evidence.comparison import Comparison
 from cortex_reports.evidence.differences import Difference
 from cortex_reports.evidence.ledger import LedgerEntry
 from cortex_reports.model.findings import CheckResult, Finding
-from cortex_reports.model.publication import Figure, Publication, Statement
+from cortex_reports.model.publication import Figure, Publication, UnmeasuredClaim
 from cortex_reports.model.rules import Rule
 from cortex_reports.model.run import Measurement, Run
 from cortex_reports.results.known_benchmarks import slice_renames
@@ -60,7 +60,7 @@ ATTRIBUTES: Mapping[type, str] = {
     Assessment: "evidence_class lacks",
     Publication: "source url qualifier figures statements",
     Figure: "baseline baseline_value pending",
-    Statement: "topic system text",
+    UnmeasuredClaim: "topic system text",
     LedgerEntry: "measurement figure stake disputes replications",
     Rule: "id severity why how",
     Overview: "lines may may_not",

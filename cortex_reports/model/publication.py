@@ -21,7 +21,7 @@ class Figure(NamedTuple):
     pending: bool = False
 
 
-class Statement(NamedTuple):
+class UnmeasuredClaim(NamedTuple):
     """Something that the source says of a system, with no measurement behind it."""
 
     topic: str
@@ -36,4 +36,4 @@ class Publication(NamedTuple):
     benchmark_author: str | None
     qualifier: str
     figures: tuple[Figure, ...]
-    statements: tuple[Statement, ...]
+    statements: tuple[UnmeasuredClaim, ...]

@@ -15,7 +15,7 @@ _HALF_DIGIT = 0.0005 + 1e-9
 _MOST_ANSWERS = 2
 
 
-class Counts(NamedTuple):
+class SliceCounts(NamedTuple):
     correct: int
     n: int
 
@@ -40,7 +40,7 @@ def score_fits(score: float, n: int) -> bool:
     return abs(nearest - score) <= _HALF_DIGIT
 
 
-def fitting_counts(scores: Sequence[float], correct: int, total: int) -> list[tuple[Counts, ...]] | None:
+def fitting_counts(scores: Sequence[float], correct: int, total: int) -> list[tuple[SliceCounts, ...]] | None:
     """Up to two sets of counts that give the scores and add up to the totals; None if too many to search."""
     overall = correct / total
     is_between_slices = min(scores) - _LAST_DIGIT <= overall <= max(scores) + _LAST_DIGIT
@@ -48,7 +48,7 @@ def fitting_counts(scores: Sequence[float], correct: int, total: int) -> list[tu
         return []
     if len(scores) == 1:
         fits = abs(overall - scores[0]) <= _HALF_DIGIT
-        return [(Counts(correct, total),)] if fits else []
+        return [(SliceCounts(correct, total),)] if fits else []
     if total > _LARGEST_SEARCH:
         return None
     return _search(scores, correct, total)
@@ -58,9 +58,9 @@ def _pack(correct: int, n: int, total: int) -> int:
     return n * (total + 1) + correct
 
 
-def _unpack(packed: int, total: int) -> Counts:
+def _unpack(packed: int, total: int) -> SliceCounts:
     n, correct = divmod(packed, total + 1)
-    return Counts(correct, n)
+    return SliceCounts(correct, n)
 
 
 @lru_cache(maxsize=4096)
@@ -70,7 +70,7 @@ def _options(score: float, total: int) -> _Options:
     return _Options(packed, sum(1 << option for option in packed))
 
 
-def _search(scores: Sequence[float], correct: int, total: int) -> list[tuple[Counts, ...]]:
+def _search(scores: Sequence[float], correct: int, total: int) -> list[tuple[SliceCounts, ...]]:
     options = [_options(score, total) for score in scores]
     # Only the slices in the middle cost a shift for each option, so the two with the most go at the ends.
     *middle, last, first = sorted(range(len(scores)), key=lambda index: len(options[index].packed))

@@ -15,7 +15,7 @@ from cortex_reports.results.native.eval_comparison_checks import (
 from cortex_reports.results.native.slice_counts import infer_counts
 from cortex_reports.results.reading import FileReading
 from cortex_reports.results.validation import validated
-from cortex_reports.stats.slice_sizes import Counts
+from cortex_reports.stats.slice_sizes import SliceCounts
 
 _NO_PROVENANCE = Provenance.model_construct()
 
@@ -27,7 +27,7 @@ def read(source: Source) -> FileReading:
     slices.pop(OVERALL, None)
 
     problems = list(check_overall(score))
-    # Counts cannot be inferred from totals that are wrong.
+    # SliceCounts cannot be inferred from totals that are wrong.
     counts = {} if problems else infer_counts(slices, score.correct, score.total_questions)
     if counts is None:
         problems.append(impossible_slices(slices, score))
@@ -87,7 +87,9 @@ def _is_dirty(origin: Provenance) -> bool | None:
     return bool(origin.dirty_file_count or origin.dirty_files)
 
 
-def _measurements(score: Score, slices: Mapping[str, float], counts: Mapping[str, Counts]) -> tuple[Measurement, ...]:
+def _measurements(
+    score: Score, slices: Mapping[str, float], counts: Mapping[str, SliceCounts]
+) -> tuple[Measurement, ...]:
     metric = score.metric
     is_possible = score.correct <= score.total_questions
     overall = Measurement(

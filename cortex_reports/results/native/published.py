@@ -8,7 +8,7 @@ from cortex_reports.model import units
 from cortex_reports.model.decimals import stored_as
 from cortex_reports.model.findings import Problem
 from cortex_reports.model.metric import metric_named
-from cortex_reports.model.publication import Figure, Publication, Statement
+from cortex_reports.model.publication import Figure, Publication, UnmeasuredClaim
 from cortex_reports.model.run import OVERALL, EvidenceClass, Measurement, Pointer, Run, known
 from cortex_reports.results.metric_facts import is_share
 from cortex_reports.results.native.slice_counts import infer_counts
@@ -86,7 +86,7 @@ def _has_possible_counts(entry: PublishedMeasurement) -> bool:
 
 
 def _publication(results: PublishedResults) -> Publication:
-    statements = [Statement(entry.topic, entry.system, entry.text) for entry in results.statements]
+    statements = [UnmeasuredClaim(entry.topic, entry.system, entry.text) for entry in results.statements]
     return Publication(
         results.source.title,
         results.source.url,

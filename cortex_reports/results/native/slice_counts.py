@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from cortex_reports.results.known_benchmarks import known_sizes_fitting, size_assignments
-from cortex_reports.stats.slice_sizes import Counts, fitting_counts, score_fits
+from cortex_reports.stats.slice_sizes import SliceCounts, fitting_counts, score_fits
 
 
 class SuspectSlice(NamedTuple):
@@ -15,7 +15,7 @@ class SuspectSlice(NamedTuple):
     n: int
 
 
-def infer_counts(scores: Mapping[str, float], correct: int, total: int) -> dict[str, Counts] | None:
+def infer_counts(scores: Mapping[str, float], correct: int, total: int) -> dict[str, SliceCounts] | None:
     """Each slice's counts; empty if several sets fit, and None if none does."""
     if not scores:
         return {}
@@ -29,10 +29,10 @@ def infer_counts(scores: Mapping[str, float], correct: int, total: int) -> dict[
     return dict(zip(scores, fits[0], strict=True))
 
 
-def _known_counts(scores: Mapping[str, float], correct: int, total: int) -> dict[str, Counts]:
+def _known_counts(scores: Mapping[str, float], correct: int, total: int) -> dict[str, SliceCounts]:
     """For a run too large to search: the counts that a known benchmark's sizes give."""
     sizes = known_sizes_fitting(scores, correct, total) or {}
-    return {name: Counts(round(scores[name] * n), n) for name, n in sizes.items()}
+    return {name: SliceCounts(round(scores[name] * n), n) for name, n in sizes.items()}
 
 
 def odd_one_out(scores: Mapping[str, float], correct: int, total: int) -> SuspectSlice | None:
