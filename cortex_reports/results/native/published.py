@@ -14,7 +14,7 @@ from cortex_reports.results.metric_facts import is_share
 from cortex_reports.results.native.slice_counts import infer_counts
 from cortex_reports.results.reading import FileReading, broken, contradiction, repeats
 from cortex_reports.results.validation import validated
-from cortex_reports.stats.slice_sizes import Counts
+from cortex_reports.stats.slice_sizes import SliceCounts
 
 BASELINE = "baseline"
 _HINT = "Copy the figure again from its source."
@@ -145,7 +145,7 @@ def _check_counts(entry: PublishedMeasurement, at: Pointer) -> Iterator[Problem]
 
 
 def _with_inferred_counts(measurements: Sequence[Measurement]) -> Iterator[Measurement]:
-    counts_by_metric: dict[str, dict[str, Counts]] = {}
+    counts_by_metric: dict[str, dict[str, SliceCounts]] = {}
     for whole in measurements:
         if whole.slice == OVERALL and whole.unit == units.FRACTION:
             counts_by_metric[whole.metric] = _counts_of_parts(whole, measurements)
@@ -157,7 +157,7 @@ def _with_inferred_counts(measurements: Sequence[Measurement]) -> Iterator[Measu
         yield measurement
 
 
-def _counts_of_parts(whole: Measurement, measurements: Sequence[Measurement]) -> dict[str, Counts]:
+def _counts_of_parts(whole: Measurement, measurements: Sequence[Measurement]) -> dict[str, SliceCounts]:
     """A source may leave slices out, so finding no fit is no error here."""
     if whole.n is None or whole.correct is None:
         return {}
