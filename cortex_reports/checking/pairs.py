@@ -33,21 +33,33 @@ def with_measurement(case: Case, citation: Citation) -> Citation:
 def meant_pairs(case: Case) -> list[ComparedPair]:
     """Of a section's many deltas, a sentence means those that it names, else the overall ones."""
     pairs = case.evidence.pairs or _implied_pairs(case)
-    pairs = _only(pairs, lambda pair: case.names(pair.comparison.after.identity.get("benchmark"))) or pairs
-    pairs = _only(pairs, lambda pair: case.names(pair.after and pair.after.metric)) or pairs
+    pairs = _named_in(case, pairs, _benchmark_of) or pairs
+    pairs = _named_in(case, pairs, _metric_of) or pairs
     if case.assertion.sentence.mentions("every"):
         return pairs
-    named = _only(pairs, lambda pair: case.names(pair.after and pair.after.slice))
-    whole = _only(pairs, lambda pair: pair.after is None or pair.after.slice == OVERALL)
-    return named or _only(whole, _is_of_headline) or whole or pairs
+    whole = [pair for pair in pairs if _slice_of(pair) in (None, OVERALL)]
+    headlines = list(filter(_is_of_headline, whole))
+    return _named_in(case, pairs, _slice_of) or headlines or whole or pairs
 
 
 def comparable_among(pairs: list[ComparedPair]) -> list[ComparedPair]:
-    return _only(pairs, lambda pair: pair.comparison.comparable)
+    return [pair for pair in pairs if pair.comparison.comparable]
 
 
-def _only(pairs: list[ComparedPair], test: Callable[[ComparedPair], bool]) -> list[ComparedPair]:
-    return list(filter(test, pairs))
+def _named_in(case: Case, pairs: list[ComparedPair], name_of: Callable[[ComparedPair], object]) -> list[ComparedPair]:
+    return [pair for pair in pairs if case.names(name_of(pair))]
+
+
+def _benchmark_of(pair: ComparedPair) -> object:
+    return pair.comparison.after.identity.get("benchmark")
+
+
+def _metric_of(pair: ComparedPair) -> str | None:
+    return pair.after.metric if pair.after else None
+
+
+def _slice_of(pair: ComparedPair) -> str | None:
+    return pair.after.slice if pair.after else None
 
 
 def _is_of_headline(pair: ComparedPair) -> bool:

@@ -17,7 +17,8 @@ _NO_RANKING = "the score alone, with no ranking"
 
 
 def superior(case: Case) -> Shortfall | None:
-    ours = [citation for citation in case.citations if case.is_of_subject(citation.run)] or case.citations[:1]
+    of_subject = [citation for citation in case.citations if case.is_of_subject(citation.run)]
+    ours = of_subject or case.citations[:1]
     on_file = _rivals_on_file(case, ours[0].run)
     no_rival = Shortfall("warning", f"`{ours[0].run.name}` lacks a comparable run of a rival", _NO_RANKING)
     if _is_against_own_run(case, bool(on_file)):
@@ -77,13 +78,23 @@ def _ranked_runs(case: Case, ours: list[Citation]) -> list[Citation]:
 def _against(case: Case, ours: Citation, rival: str, runs: list[Run]) -> Shortfall | None:
     if not runs:
         return Shortfall("warning", f"`{ours.run.name}` lacks a comparable run of {rival}", _NO_RANKING)
-    cited = {citation.run.path for citation in case.citations}
-    benchmark = ours.run.identity.get("benchmark")
-    runs = [run for run in runs if run.path in cited] or runs
-    runs = [run for run in runs if same_value("benchmark", run.identity.get("benchmark"), benchmark)] or runs
     ours = with_measurement(case, ours)
-    pairs = [pair_of(_counterpart(run, ours), ours) for run in runs]
-    return worst(_no_clear_lead(case, pair) for pair in comparable_among(pairs) or pairs[:1])
+    pairs = [pair_of(_counterpart(run, ours), ours) for run in _nearest_runs(case, ours.run, runs)]
+    judged = comparable_among(pairs) or pairs[:1]
+    return worst(_no_clear_lead(case, pair) for pair in judged)
+
+
+def _nearest_runs(case: Case, own: Run, runs: list[Run]) -> list[Run]:
+    """Of a rival's runs, those that are cited, and of those the ones on our benchmark, as far as there are any."""
+    cited_paths = {citation.run.path for citation in case.citations}
+    cited = [run for run in runs if run.path in cited_paths]
+    runs = cited or runs
+    on_our_benchmark = [run for run in runs if _share_benchmark(run, own)]
+    return on_our_benchmark or runs
+
+
+def _share_benchmark(one: Run, other: Run) -> bool:
+    return same_value("benchmark", one.identity.get("benchmark"), other.identity.get("benchmark"))
 
 
 def _counterpart(run: Run, ours: Citation) -> Citation:

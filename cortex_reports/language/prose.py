@@ -25,7 +25,7 @@ _LAST_WORD = re.compile(r"\b(\w+)(:?) \Z")
 _LOOK_BACK = 16
 
 
-class Place(NamedTuple):
+class WordsInSentence(NamedTuple):
     """Where something stands among a sentence's words."""
 
     sentence: Sentence
@@ -113,11 +113,11 @@ class Prose:
         """The same text with nothing hidden, for what a code span names or says of a number within it."""
         return self.reader.read(self.text, self.language) if self.hidden else self
 
-    def place_of(self, number: WrittenNumber) -> Place:
+    def place_of(self, number: WrittenNumber) -> WordsInSentence:
         if self.is_hidden(number.digits[0]):
             return self.with_code.place_of(number)
         sentence = self.sentence_at(number.digits[0])
-        return Place(sentence, sentence.words_within(number.start, number.end))
+        return WordsInSentence(sentence, sentence.words_within(number.start, number.end))
 
     def sentence_at(self, index: int) -> Sentence:
         """The sentence that holds a character of the text, or else the last that begins before it."""

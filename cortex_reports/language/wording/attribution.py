@@ -7,11 +7,12 @@ from cortex_reports.language.wording.cues import SHORT, Cues
 
 def is_attributed(cues: Cues, phrase: WordRange, segment: WordRange) -> bool:
     for cue in cues.spans("according_to", *segment):
-        is_our_source = cues.has("our_side", cue.end, cue.end + 2)
-        if not is_our_source or cues.has("third_party", cue.end, cue.end + 2):
+        is_our_source = cues.has_from("our_side", cue.end, 2)
+        if not is_our_source or cues.has_from("third_party", cue.end, 2):
             return True
     for verb in cues.spans("saying", segment.start, phrase.start):
-        if _is_speaker_another(cues, segment.start, verb.start) and not _writer_resumes(cues, verb.end, phrase.start):
+        is_anothers = _is_speaker_another(cues, segment.start, verb.start)
+        if is_anothers and not _writer_resumes(cues, verb.end, phrase.start):
             return True
     verbs_after = cues.spans("saying", phrase.end, segment.end)
     return any(_is_closing_attribution(cues, phrase, verb.start, segment.end) for verb in verbs_after)
@@ -21,16 +22,18 @@ def _is_speaker_another(cues: Cues, first: int, verb: int) -> bool:
     """The speaker is the nearest party before the verb."""
     for index in reversed(range(first, verb)):
         if cues.is_at("third_party", index) or cues.words[index] in (RIVAL, NAME):
-            return not cues.has("our", index - 2, index)
+            return not cues.has_before("our", index, 2)
         if cues.is_at("our_side", index):
-            return cues.has("third_party", max(first, index - 3), index) or cues.is_at("reported", verb)
+            # "Their results say", "it is described as"
+            is_theirs = cues.has("third_party", max(first, index - 3), index)
+            return is_theirs or cues.is_at("reported", verb)
     return not cues.is_word("also_a_noun", verb)
 
 
 def _writer_resumes(cues: Cues, verb_end: int, phrase_start: int) -> bool:
     """In "while Zep claims a lead, we win", the second clause is the writer's."""
     for index in range(verb_end + 1, phrase_start):
-        if cues.words[index] == "," and cues.has("ourselves", index + 1, index + 4):
+        if cues.words[index] == "," and cues.has_from("ourselves", index + 1, 3):
             return True
         if cues.is_at("joiner", index) and cues.is_at("we", index + 1):
             return True
@@ -39,8 +42,11 @@ def _writer_resumes(cues: Cues, verb_end: int, phrase_start: int) -> bool:
 
 def _is_closing_attribution(cues: Cues, phrase: WordRange, verb: int, last: int) -> bool:
     """As in "it is the best, Zep says"."""
-    closes_segment = "," in cues.words[phrase.end : verb] and last - verb <= SHORT
-    return closes_segment and (cues.has("third_party", verb - 2, verb) or cues.has("third_party", verb + 1, last))
+    follows_comma = "," in cues.words[phrase.end : verb]
+    closes_segment = last - verb <= SHORT
+    if not follows_comma or not closes_segment:
+        return False
+    return cues.has_beside("third_party", WordRange(verb, verb + 1), WordRange(verb - 2, last))
 
 
 def is_mentioned(cues: Cues, phrase: WordRange, segment: WordRange) -> bool:
@@ -48,7 +54,7 @@ def is_mentioned(cues: Cues, phrase: WordRange, segment: WordRange) -> bool:
     is_quoted = cues.words[: phrase.start].count(QUOTE) % 2 == 1
     if not is_quoted:
         just_after = min(segment.end, phrase.end + 2)
-        return cues.has("about_words", segment.start, phrase.start) or cues.has("about_words", phrase.end, just_after)
+        return cues.has_beside("about_words", phrase, segment._replace(end=just_after))
     if cues.has("about_words") or cues.has("saying") or cues.has("misgiving"):
         return True
     # Quotation marks around a predicate, as in "it is “certified”", only stress it.

@@ -28,14 +28,22 @@ class Cues:
         self.words[start:end] = [_IDIOM] * (end - start)
 
     def _mask_if_denied(self, doubt: WordRange) -> None:
-        negations = self.spans("negation", doubt.start - _DOUBT_REACH, doubt.start)
-        starts = [cue.start for cue in negations if "," not in self.words[cue.start : doubt.start]]
-        if not starts:
+        for negation in self.spans("negation", doubt.start - _DOUBT_REACH, doubt.start):
+            if "," in self.words[negation.start : doubt.start]:
+                continue
+            start = negation.start
+            if self.is_at("hedge", start - 1):
+                start -= 1
+            self._mask(start, self._end_of_complement(doubt))
             return
-        start = starts[0] - 1 if self.is_at("hedge", starts[0] - 1) else starts[0]
-        following = self.words[doubt.end : doubt.end + _COMPLEMENT_REACH]
-        tellings = [index for index, word in enumerate(following, doubt.end) if word in self._lexicon["telling"]]
-        self._mask(start, tellings[0] + 1 if tellings else doubt.end)
+
+    def _end_of_complement(self, doubt: WordRange) -> int:
+        """Past "to call" in "no exaggeration to call"."""
+        limit = min(doubt.end + _COMPLEMENT_REACH, len(self.words))
+        for index in range(doubt.end, limit):
+            if self.is_word("telling", index):
+                return index + 1
+        return doubt.end
 
     def spans(self, word_class: str, start: int = 0, end: int | None = None) -> Iterator[WordRange]:
         return self._lexicon[word_class].spans(self.words, start, end)
@@ -43,6 +51,20 @@ class Cues:
     def has(self, word_class: str, start: int = 0, end: int | None = None) -> bool:
         """Whether a member of the class begins among these words."""
         return self._lexicon[word_class].occurs(self.words, start, end)
+
+    def has_before(self, word_class: str, index: int, reach: int) -> bool:
+        """Within so many words before this one."""
+        return self.has(word_class, index - reach, index)
+
+    def has_from(self, word_class: str, index: int, reach: int) -> bool:
+        """Within so many words, starting with this one."""
+        return self.has(word_class, index, index + reach)
+
+    def has_beside(self, word_class: str, phrase: WordRange, within: WordRange) -> bool:
+        """Before the phrase or after it."""
+        if self.has(word_class, within.start, phrase.start):
+            return True
+        return self.has(word_class, phrase.end, within.end)
 
     def is_at(self, word_class: str, index: int) -> bool:
         """Whether a member of the class begins at this word."""
@@ -54,4 +76,5 @@ class Cues:
 
     def last_index(self, word: str, end: int) -> int:
         """Of a word that is known to stand before `end`."""
-        return end - 1 - self.words[:end][::-1].index(word)
+        leftwards = self.words[:end][::-1]
+        return end - 1 - leftwards.index(word)

@@ -26,9 +26,8 @@ class Stance:
     def asserts(self, match: PhraseMatch) -> bool:
         cues = self._cues
         segment = self.segments.around(match.start, match.end)
-        if cues.has("misgiving", segment.start, match.start) or cues.has("misgiving", match.end, segment.end):
-            return False
-        if is_attributed(cues, WordRange(match.start, match.end), segment):
+        phrase = WordRange(match.start, match.end)
+        if cues.has_beside("misgiving", phrase, segment) or is_attributed(cues, phrase, segment):
             return False
         return not self._is_under_label(segment.start) and self._stands(match, segment)
 
@@ -90,8 +89,9 @@ class Stance:
             if any(cues.is_at(word_class, index) for word_class in interruptions):
                 return True
             # A condition that runs on into the phrase's own words is part of the phrase.
-            if any(condition.end - 1 in match.skipped for condition in cues.spans("condition", index, index + 1)):
-                return True
+            for condition in cues.spans("condition", index, index + 1):
+                if condition.end - 1 in match.skipped:
+                    return True
         return False
 
     def _is_under_label(self, first: int) -> bool:

@@ -27,7 +27,8 @@ class _PhraseInClause:
 
     def _find_clause_start(self) -> int:
         first = self._segment.start
-        starts = [index + 1 for index in range(first, self._match.start) if self._words[index] == ","]
+        before = range(first, self._match.start)
+        starts = [index + 1 for index in before if self._words[index] == ","]
         # In "we admit that Zep is better", the clause is Zep's.
         for admission in self._lexicon["admitting"].spans(self._words, first, self._match.start):
             if admission.end in self._systems:
@@ -37,11 +38,14 @@ class _PhraseInClause:
     def _has(self, word_class: str, start: int, end: int) -> bool:
         return self._lexicon[word_class].occurs(self._words, start, end)
 
+    def _is_at(self, word_class: str, index: int) -> bool:
+        return self._has(word_class, index, index + 1)
+
     def subject(self) -> str | None:
         match = self._match
         earlier = self._party_before()
         is_ours = earlier == self._product
-        is_own_boast = is_ours and self._has("negation", match.start, match.start + 1)
+        is_own_boast = is_ours and self._is_at("negation", match.start)
         if self._is_ranking and self._puts_loser_first() and not is_own_boast:
             return self._winner(earlier)
         is_losing = self._is_ranking and is_ours and self._has("losing", self._clause_start, match.end)
@@ -59,7 +63,7 @@ class _PhraseInClause:
             return self._product
         if index in self._systems:
             return self._systems[index]
-        if self._is_ranking and self._has("another_party", index, index + 1):
+        if self._is_ranking and self._is_at("another_party", index):
             return ANOTHER
         return None
 
@@ -86,18 +90,21 @@ class _PhraseInClause:
         """As in "pick any rival and Acme wins", and "this hands Acme the crown"."""
         match = self._match
         end = match.end if match.meaning == "best" else match.start + 1
-        is_beside = OWN in self._words[max(self._clause_start, match.start - 1) : end]
-        return is_beside and not self._has("than", match.start - 3, match.start - 1)
+        start = max(self._clause_start, match.start - 1)
+        is_other_side = self._has("than", match.start - 3, match.start - 1)
+        return OWN in self._words[start:end] and not is_other_side
 
     def _is_passive(self) -> bool:
         start = self._match.start
-        return self._words[start] in self._lexicon["participle"] and self._has("passive", start - 2, start)
+        is_participle = self._words[start] in self._lexicon["participle"]
+        return is_participle and self._has("passive", start - 2, start)
 
     def _puts_loser_first(self) -> bool:
         """As "is beaten by", "trails" and "nothing comes close to" do."""
         match = self._match
         own_words = [index for index in range(match.start, match.end) if index not in match.skipped]
-        return self._is_passive() or any(self._has("inverted", index, index + 1) for index in own_words)
+        is_inverted = any(self._is_at("inverted", index) for index in own_words)
+        return is_inverted or self._is_passive()
 
     def _winner(self, loser: str | None) -> str | None:
         parties = map(self._party_at, range(self._match.start + 1, self._segment.end))
@@ -114,8 +121,9 @@ class _PhraseInClause:
         match = self._match
         if self._has("negation", self._segment.start, match.end):
             return False
-        thans = self._lexicon["than"].spans(self._words, match.start, min(self._segment.end, match.end + 3))
+        reach = min(self._segment.end, match.end + 3)
+        thans = self._lexicon["than"].spans(self._words, match.start, reach)
         objects = [than.end for than in thans]
         if match.meaning == "beats" and match.end == match.start + 1:
             objects.append(match.end)
-        return any(self._has("us", index, index + 1) for index in objects)
+        return any(self._is_at("us", index) for index in objects)
