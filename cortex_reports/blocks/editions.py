@@ -15,6 +15,7 @@ from cortex_reports.files.resources import resource_folder
 from cortex_reports.model.metric import spelling_key
 from cortex_reports.model.rules import RULES, Rule
 from cortex_reports.model.run import Measurement, Run
+from cortex_reports.project.layout import Layout
 from cortex_reports.results.former_reading import as_formerly_read
 
 
@@ -22,7 +23,7 @@ class Edition(NamedTuple):
     folder: Path
     """Its templates and messages."""
     rules: Callable[[], list[Rule]]
-    as_known: Callable[[Run], Run]
+    as_known: Callable[[Run, Layout], Run]
     """As much of a run as it knew."""
     compare: Callable[[Run, Run], Comparison]
 
@@ -32,6 +33,11 @@ def _released_rules() -> list[Rule]:
     file = RELEASED.folder / "rules.toml"
     texts = tomllib.loads(file.read_text(encoding="utf-8"))
     return [RULES[rule]._replace(why=text["why"], how=text["how"]) for rule, text in texts.items()]
+
+
+def _as_released(run: Run, layout: Layout) -> Run:
+    """0.1.0 did not shorten the path of a file whose stem is not its own."""
+    return replace(as_formerly_read(run), name=layout.name_of(run.path))
 
 
 def _compare_as_released(before: Run, after: Run) -> Comparison:
@@ -56,12 +62,12 @@ def _unpaired(run: Run, paired: Sequence[Measurement]) -> tuple[str, ...]:
 CURRENT = Edition(
     folder=resource_folder("templates"),
     rules=lambda: list(RULES.values()),
-    as_known=lambda run: run,
+    as_known=lambda run, layout: run,
     compare=compare_runs,
 )
 RELEASED = Edition(
     folder=resource_folder("templates") / "released",
     rules=_released_rules,
-    as_known=as_formerly_read,
+    as_known=_as_released,
     compare=_compare_as_released,
 )

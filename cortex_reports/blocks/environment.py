@@ -123,7 +123,7 @@ class Templates:
 
     @cached_property
     def _runs_on_file(self) -> list[Run]:
-        return [self._edition.as_known(run) for run in self._project.runs]
+        return [self._edition.as_known(run, self._project) for run in self._project.runs]
 
     def _ledger(self, run: Run) -> list[LedgerEntry]:
         return list(entries(run, self._runs_on_file))

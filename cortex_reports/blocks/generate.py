@@ -128,7 +128,8 @@ class _Gatherer:
             # Cited even if it holds no run, so that its own faults are reported.
             artifact_name, _ = self.project.split_system(name)
             self.generated.paths.update(self.project.paths_for(artifact_name))
-            runs += map(self.edition.as_known, self.project.runs_named(name))
+            for run in self.project.runs_named(name):
+                runs.append(self.edition.as_known(run, self.project))
         self.generated.runs += runs
 
         for run in runs:
