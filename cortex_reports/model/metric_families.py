@@ -78,7 +78,8 @@ FAMILIES = (
         False,
         "",
         "wer, cer, ter, word error rate, character error rate, errors, failure rate, failures, hallucination, "
-        "hallucinations, hallucination rate, leaks, leakage, leak rate, false positive rate, false negative rate",
+        "hallucinations, hallucination rate, hallucinated, leak, leaks, leaked, leakage, "
+        "leak rate, false positive rate, false negative rate",
     ),
     # An `error` may be a count of failures, a residual, or the half-width of an interval.
     Family("error", None, False, ""),

@@ -1,8 +1,8 @@
 """Any file of per-item records, whose fields the configuration names."""
 
 import re
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
 from cortex_reports.files.source import Source, walk
 from cortex_reports.model.errors import did_you_mean
@@ -14,73 +14,111 @@ from cortex_reports.results.items import Item, read_items, text_of
 from cortex_reports.results.reading import FileReading, InvalidError, RecordFields
 
 _MISSING = object()
+_STEP = re.compile(
+    r"""
+    \[ ['"] (.+?) ['"] \]  # ['recall@5']
+    | ( [^.\[$] [^.\[]* )  # metrics
+    """,
+    re.VERBOSE,
+)
+
+
+class _FoundRecord(NamedTuple):
+    pointer: Pointer
+    fields: dict[str, Any]
+
+    def has(self, field: str) -> bool:
+        return _get(self.fields, field) is not _MISSING
+
+    def value(self, field: str | None) -> Any:
+        if not field:
+            return None
+        found = _get(self.fields, field)
+        return None if found is _MISSING else found
+
+
+def read(source: Source, fields: RecordFields) -> FileReading:
+    records = _scored_records(source.data, fields)
+    for field in (*fields.scores, fields.id, fields.slice):
+        if field and not any(record.has(field) for record in records):
+            raise InvalidError(_no_such_field(field, source.data))
+
+    metrics = {_steps(field)[-1]: field for field in fields.scores}
+    if len(metrics) < len(fields.scores):
+        metrics = {field: field for field in fields.scores}
+    items = []
+    for record in records:
+        item_id = text_of(record.value(fields.id)) or "/".join(map(str, record.pointer))
+        slice_name = text_of(record.value(fields.slice))
+        scores = {metric: record.value(field) for metric, field in metrics.items()}
+        items.append(Item(record.pointer, record.fields, item_id, slice_name, scores))
+    run, problems = read_items(items, "records")
+    return FileReading(run, (*problems, *_check_stored_scores(source, run)))
 
 
 def _steps(field: str) -> list[str]:
     """`metrics.recall@5` and `$.metrics['recall@5']` are the same field."""
-    return [quoted or bare for quoted, bare in re.findall(r"""\[['"](.+?)['"]\]|([^.\[$][^.\[]*)""", field)] or [field]
+    steps = [quoted or bare for quoted, bare in _STEP.findall(field)]
+    return steps or [field]
 
 
 def _get(record: Any, field: str) -> Any:
-    for step in [field] if isinstance(record, dict) and field in record else _steps(field):
+    if isinstance(record, dict) and field in record:
+        return record[field]
+    for step in _steps(field):
         if not isinstance(record, dict):
             return _MISSING
-        key = step if step in record else next((key for key in record if name_key(key) == name_key(step)), step)
-        record = record.get(key, _MISSING)
+        record = _member(record, step)
     return record
 
 
-def _find(data: Any, fields: list[str], at: Pointer, container: type) -> Iterator[tuple[Pointer, dict[str, Any]]]:
-    """The outermost members of a `container` that have one of the fields."""
-    members = enumerate(data) if isinstance(data, list) else data.items() if isinstance(data, dict) else ()
-    for key, member in members:
-        if isinstance(data, container) and any(_get(member, field) is not _MISSING for field in fields):
-            yield (*at, key), member
-        else:
-            yield from _find(member, fields, (*at, key), container)
+def _member(record: dict[str, Any], name: str) -> Any:
+    """Under that key, or else under one that differs only in case and punctuation."""
+    if name in record:
+        return record[name]
+    for key, value in record.items():
+        if name_key(key) == name_key(name):
+            return value
+    return _MISSING
 
 
-def read(source: Source, fields: RecordFields) -> FileReading:
-    marks = [*fields.scores, *filter(None, [fields.id])]
-    records = list(_find(source.data, marks, (), list)) or list(_find(source.data, marks, (), dict))
+def _scored_records(data: Any, fields: RecordFields) -> list[_FoundRecord]:
+    marks = [field for field in (*fields.scores, fields.id) if field]
+    records = list(_find(data, marks, (), list)) or list(_find(data, marks, (), dict))
     # An array with IDs and no scores, such as the questions, is not part of the results.
-    scored = {at[:-1] for at, record in records if _get(record, fields.scores[0]) is not _MISSING}
-    records = [(at, record) for at, record in records if at[:-1] in scored]
-    for field in (*marks, *filter(None, [fields.slice])):
-        if all(_get(record, field) is _MISSING for _, record in records):
-            keys = sorted({step for pointer, _ in walk(source.data) for step in pointer if isinstance(step, str)})
-            hint = did_you_mean(_steps(field)[-1], keys) or "Name a field that the records have."
-            raise InvalidError(Problem("schema", (), f"`records` names `{field}`, which no record has", hint))
-
-    def value(record: dict[str, Any], field: str | None) -> Any:
-        found = _get(record, field) if field else None
-        return None if found is _MISSING else found
-
-    names = {_steps(field)[-1]: field for field in fields.scores}
-    if len(names) < len(fields.scores):
-        names = {field: field for field in fields.scores}
-    items = [
-        Item(
-            at,
-            record,
-            text_of(value(record, fields.id)) or "/".join(map(str, at)),
-            text_of(value(record, fields.slice)),
-            {name: value(record, field) for name, field in names.items()},
-        )
-        for at, record in records
-    ]
-    run, problems = read_items(items, "records")
-    return FileReading(run, (*problems, *_stored_scores(source, run)))
+    scored = {record.pointer[:-1] for record in records if record.has(fields.scores[0])}
+    return [record for record in records if record.pointer[:-1] in scored]
 
 
-def _stored_scores(source: Source, run: Run) -> list[Problem]:
+def _find(data: Any, fields: Sequence[str], at: Pointer, container: type) -> Iterator[_FoundRecord]:
+    """The outermost members of a `container` that have one of the fields."""
+    if not isinstance(data, dict | list):
+        return
+    members = data.items() if isinstance(data, dict) else enumerate(data)
+    for key, member in members:
+        record = _FoundRecord((*at, key), member)
+        if isinstance(data, container) and any(map(record.has, fields)):
+            yield record
+        else:
+            yield from _find(member, fields, record.pointer, container)
+
+
+def _no_such_field(field: str, data: Any) -> Problem:
+    keys: set[str] = set()
+    for pointer, _ in walk(data):
+        keys.update(step for step in pointer if isinstance(step, str))
+    hint = did_you_mean(_steps(field)[-1], sorted(keys)) or "Name a field that the records have."
+    return Problem("schema", (), f"`records` names `{field}`, which no record has", hint)
+
+
+def _check_stored_scores(source: Source, run: Run) -> list[Problem]:
     """A summary beside the records must agree with them."""
-    slices = {
-        m.slice: Tally(m.correct, m.n or 0)
-        for m in run.measurements
-        if m.metric == run.headline and m.slice != OVERALL and m.correct is not None
-    }
     if not isinstance(source.data, dict):
         return []
+    slices = {}
+    for measurement in run.measurements:
+        is_slice_of_headline = measurement.metric == run.headline and measurement.slice != OVERALL
+        if is_slice_of_headline and measurement.correct is not None:
+            slices[measurement.slice] = Tally(measurement.correct, measurement.n or 0)
     found = [*check_tallies(source.data), *check_overall(source.data, (), slices)]
     return list({problem.pointer: problem for problem in found}.values())

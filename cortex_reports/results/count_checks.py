@@ -5,22 +5,30 @@ Field names are only evidence of meaning, so a finding needs a plain contradicti
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
+from cortex_reports.files.source import walk
+from cortex_reports.model.decimals import rounding_error
 from cortex_reports.model.findings import Problem
 from cortex_reports.model.run import Pointer
 from cortex_reports.model.text import name_key
-from cortex_reports.results.field_names import CORRECT, MOST_MEMBERS, TOTAL, number_at
+from cortex_reports.results.field_names import CORRECT, MOST_MEMBERS, TOTAL, NamedNumber, number_at
 from cortex_reports.results.known_benchmarks import misnamed, misnamed_message
 from cortex_reports.results.reading import contradiction, finite
 
+# These findings are errors, so they rest on a few exact names, and not on all that `metric_named` would accept.
 _ACCURACY = ("accuracy", "acc", "overallaccuracy", "accuracypct", "accuracypercent")
 _JUDGED = ("llmscore", "judgescore", "overallllmscore")
 _ANY_SCORE = ("score", "overall", "overallscore")
+_SCORES = (_ACCURACY, _JUDGED, _ANY_SCORE)
 _F1 = ("f1", "f1score")
 _WHOLE = ("overall", "summary", "total", "all", "global", "aggregate")
 _NAME = ("category", "slice", "type", "name", "questiontype", "categoryname")
 _SIZES_KEY = re.compile(r"(?i)count|total|size|^n(?:_|$)")
+_SCORES_KEY = re.compile(r"(?i)acc|score|^(?:by|per)_?cat")
+_SEVERAL_JUDGES_KEY = re.compile(r"judge?ment2|judge(?:runs|2)|(?:individual|n|num)runs|runscores|majority\w*")
+_MOST_BETWEEN_MEAN_AND_MAJORITY = 0.03
 
 
 class Tally(NamedTuple):
@@ -30,34 +38,66 @@ class Tally(NamedTuple):
     """How far `correct / n` may be off, where it comes from a rounded score."""
 
 
+class _Slice(NamedTuple):
+    record: Any
+    n: float
+
+
+class _Correction(NamedTuple):
+    fraction: float
+    because: str
+
+
 def is_accuracy(key: str) -> bool:
     return name_key(key) in (*_ACCURACY, *_JUDGED, *_ANY_SCORE)
 
 
-def check_tallies(data: Any, at: Pointer = ()) -> Iterator[Problem]:
+def check_tallies(data: Any) -> list[Problem]:
+    """One problem at most for each rule and value."""
     if not _states_a_size(data):
-        return
-    members = data.items() if isinstance(data, dict) else enumerate(data)
+        return []
+    problems = {(problem.rule, problem.pointer): problem for problem in _check_part(data, (), data)}
+    return list(problems.values())
+
+
+def _check_part(part: Any, at: Pointer, file: Any) -> Iterator[Problem]:
+    members = part.items() if isinstance(part, dict) else enumerate(part)
     nested = [(key, member) for key, member in members if isinstance(member, dict | list)]
-    found = list(_check_own_counts(data, at))
+    yield from _check_own_counts(part, at, file)
     if nested:
-        found += (*_check_rows(data, at), *_check_parallel_maps(data, at))
-    is_summary = isinstance(data, dict) and len(data) <= MOST_MEMBERS
+        yield from _check_rows(part, at)
+        yield from _check_parallel_maps(part, at)
+    may_be_summary = isinstance(part, dict) and len(part) <= MOST_MEMBERS
     for key, member in nested:
-        for names in (_ACCURACY, _JUDGED, _ANY_SCORE) if is_summary else ():
-            found += check_overall(data, at, _tallies(member, names), names)
-        found += check_tallies(member, (*at, key))
-    yield from {(problem.rule, problem.pointer): problem for problem in found}.values()
+        if not _states_a_size(member):
+            continue
+        if may_be_summary:
+            for names in _SCORES:
+                yield from check_overall(part, at, _tallies(member, names), names)
+        yield from _check_part(member, (*at, key), file)
 
 
 def _states_a_size(data: Any) -> bool:
     """At any depth. Every check needs one, and most per-item records have none."""
-    if not isinstance(data, dict):
-        return isinstance(data, list) and any(map(_states_a_size, data))
-    return any(
-        name_key(key) in TOTAL or (isinstance(value, dict) and _SIZES_KEY.search(key)) or _states_a_size(value)
-        for key, value in data.items()
-    )
+    pending = [data]
+    while pending:
+        part = pending.pop()
+        if isinstance(part, list):
+            pending += [member for member in part if isinstance(member, (dict, list))]
+        elif isinstance(part, dict):
+            if any(map(_is_total, part)):
+                return True
+            for key, member in part.items():
+                if isinstance(member, (dict, list)):
+                    if isinstance(member, dict) and _SIZES_KEY.search(key):
+                        return True
+                    pending.append(member)
+    return False
+
+
+@lru_cache(maxsize=4096)
+def _is_total(key: str) -> bool:
+    return name_key(key) in TOTAL
 
 
 def check_names(sizes: Mapping[str, int], at: Pointer) -> Iterator[Problem]:
@@ -72,82 +112,133 @@ def _members(group: Any) -> list[tuple[str | int, Any]]:
 
 
 def _name_of(key: str | int, member: Any) -> str:
+    """A row in an array carries its name in a field."""
     if isinstance(key, int) and isinstance(member, dict):
-        return next((str(value) for field, value in member.items() if name_key(field) in _NAME), str(key))
+        for field, value in member.items():
+            if name_key(field) in _NAME:
+                return str(value)
     return str(key)
 
 
-def _slices(group: Any) -> dict[str, tuple[Any, float]]:
-    """The members that have a size, by name, if their names are distinct."""
-    sized = ((_name_of(key, member), member, number_at(member, TOTAL)) for key, member in _members(group))
-    named = [(name, (member, n[1])) for name, member, n in sized if n and n[1] >= 1 and name_key(name) not in _WHOLE]
-    return dict(named) if len(dict(named)) == len(named) else {}
+def _slices(group: Any) -> dict[str, _Slice]:
+    """The members that have a size, by name. Empty unless their names are distinct."""
+    slices = {}
+    for key, member in _members(group):
+        total = number_at(member, TOTAL)
+        if total is None or total.value < 1:
+            continue
+        name = _name_of(key, member)
+        if name in slices:
+            return {}
+        if name_key(name) not in _WHOLE:
+            slices[name] = _Slice(member, total.value)
+    return slices
 
 
 def _half_digit(stored: float, least_places: int) -> float:
     """Never below the error of a 32-bit float, which is what many scores were computed in."""
-    places = len(repr(stored).removesuffix(".0").partition(".")[2])
-    return max(0.5 * 10.0 ** -max(places, least_places), 1e-7 * abs(stored)) + 1e-12
+    return max(rounding_error(stored, least_places), 1e-7 * abs(stored)) + 1e-12
+
+
+def _scale_of(score: float) -> int:
+    """100 for a percentage, and 1 for a fraction."""
+    return 100 if score > 1 else 1
 
 
 def _from_score(score: float, n: float) -> Tally:
-    scale = 100 if score > 1 else 1
-    return Tally(score / scale * n, n, _half_digit(score, 1 if scale == 100 else 3) / scale)
+    scale = _scale_of(score)
+    least_places = 1 if scale == 100 else 3
+    return Tally(score / scale * n, n, _half_digit(score, least_places) / scale)
 
 
 def _tallies(group: Any, names: tuple[str, ...]) -> dict[str, Tally]:
     """Empty unless every slice has a count of correct answers, or a score under one of these names."""
-    found = {}
-    for name, (member, n) in _slices(group).items():
-        correct, score = number_at(member, CORRECT) if names != _F1 else None, number_at(member, names)
-        if not (correct or score):
+    tallies = {}
+    for name, (record, n) in _slices(group).items():
+        correct = number_at(record, CORRECT)
+        if correct and names != _F1:
+            tallies[name] = Tally(correct.value, n)
+        elif score := number_at(record, names):
+            tallies[name] = _from_score(score.value, n)
+        else:
             return {}
-        found[name] = Tally(correct[1], n) if correct else _from_score(score[1] if score else 0, n)
-    return found
+    return tallies
 
 
 def _shows(stored: float, fraction: float, slack: float = 0.0) -> bool:
     """As a fraction or a percentage, to the precision that it is written in."""
-    as_percent = abs(stored - 100 * fraction) <= _half_digit(stored, 0 if stored > 1 else 1) + 100 * slack
-    return as_percent or abs(stored - fraction) <= _half_digit(stored, 2) + slack
+    if abs(stored - fraction) <= _half_digit(stored, 2) + slack:
+        return True
+    least_places = 0 if stored > 1 else 1
+    return abs(stored - 100 * fraction) <= _half_digit(stored, least_places) + 100 * slack
 
 
-def _check_own_counts(record: Any, at: Pointer) -> Iterator[Problem]:
-    score, correct, total = (number_at(record, names) for names in (_ACCURACY, CORRECT, TOTAL))
-    if not (score and correct and total and total[1] >= 1) or any("partial" in key.lower() for key in record):
+def _check_own_counts(record: Any, at: Pointer, file: Any) -> Iterator[Problem]:
+    score = number_at(record, _ACCURACY)
+    if score is None:
         return
-    # Skipped items may be left out of the total, or be counted apart.
-    others = [
-        n for key, value in record.items() if key not in (score[0], correct[0], total[0]) and (n := finite(value))
-    ]
-    totals = [total[1], *(n for other in others for n in (total[1] - other, other, correct[1] + other) if n >= 1)]
-    if not any(_shows(score[1], correct[1] / n) for n in totals):
-        yield _wrong(at, score, correct[1] / total[1], f"{correct[1]:g} correct of {total[1]:g}")
+    correct = number_at(record, CORRECT)
+    total = number_at(record, TOTAL)
+    if correct is None or total is None or total.value < 1 or any("partial" in key.lower() for key in record):
+        return
+    for n in _possible_totals(record, score, correct, total):
+        if _shows(score.value, correct.value / n):
+            return
+    fraction = correct.value / total.value
+    problem = _wrong(at, score, _Correction(fraction, f"{correct.value:g} correct of {total.value:g}"))
+    is_close = abs(score.value / _scale_of(score.value) - fraction) <= _MOST_BETWEEN_MEAN_AND_MAJORITY
+    if is_close and _has_several_judges(file):
+        hint = "If it is the mean of several judges, and the count is of their majority, say which one you cite."
+        problem = problem._replace(hint=hint, severity="warning")
+    yield problem
 
 
-def _wrong(at: Pointer, score: tuple[str, float], fraction: float, because: str) -> Problem:
-    return contradiction((*at, score[0]), score[1], round(fraction * (100 if score[1] > 1 else 1), 4), because)
+def _possible_totals(record: Any, score: NamedNumber, correct: NamedNumber, total: NamedNumber) -> list[float]:
+    """Skipped items may be left out of the total, or be counted apart."""
+    totals = [total.value]
+    for key, value in record.items():
+        other = finite(value)
+        if other and key not in (score.key, correct.key, total.key):
+            totals += (total.value - other, other, correct.value + other)
+    return [n for n in totals if n >= 1]
+
+
+def _has_several_judges(file: Any) -> bool:
+    keys = {step for pointer, _ in walk(file) for step in pointer if isinstance(step, str)}
+    return any(_SEVERAL_JUDGES_KEY.fullmatch(name_key(key)) for key in keys)
+
+
+def _wrong(at: Pointer, score: NamedNumber, correction: _Correction) -> Problem:
+    expected = round(correction.fraction * _scale_of(score.value), 4)
+    return contradiction((*at, score.key), score.value, expected, correction.because)
 
 
 def _check_rows(group: Any, at: Pointer) -> Iterator[Problem]:
     """Slices side by side, perhaps with an overall row among them."""
-    yield from check_names({name: int(n) for name, (_, n) in _slices(group).items()}, at)
+    sizes = {name: int(row.n) for name, row in _slices(group).items()}
+    yield from check_names(sizes, at)
     wholes = [(key, member) for key, member in _members(group) if name_key(_name_of(key, member)) in _WHOLE]
-    for key, whole in wholes if len(wholes) == 1 else ():
-        # An F1 is often a macro average, but not in a row that gives the number of items.
-        for names in (_ACCURACY, _JUDGED, _ANY_SCORE, *[_F1] * bool(number_at(whole, TOTAL))):
-            yield from check_overall(whole, (*at, key), _tallies(group, names), names)
+    if len(wholes) != 1:
+        return
+    key, whole = wholes[0]
+    # An F1 is often a macro average, but not in a row that gives the number of items.
+    scores = (*_SCORES, _F1) if number_at(whole, TOTAL) else _SCORES
+    for names in scores:
+        yield from check_overall(whole, (*at, key), _tallies(group, names), names)
 
 
 def _check_parallel_maps(record: Any, at: Pointer) -> Iterator[Problem]:
     """Scores by slice in one object, and sizes by slice in another."""
-    members = ((key, member) for key, member in _members(record) if isinstance(key, str) and isinstance(member, dict))
-    maps = {key: member for key, member in members if all(finite(value) is not None for value in member.values())}
-    for size_key in (key for key in maps if _SIZES_KEY.search(key)):
+    maps = {}
+    for key, member in _members(record):
+        if isinstance(key, str) and isinstance(member, dict) and None not in map(finite, member.values()):
+            maps[key] = member
+    for size_key in filter(_SIZES_KEY.search, maps):
         sizes = {name: n for name, n in maps[size_key].items() if n >= 1 and name_key(name) not in _WHOLE}
         yield from check_names({name: int(n) for name, n in sizes.items()}, (*at, size_key))
-        for key, scores in maps.items():
-            if re.search(r"(?i)acc|score|^(?:by|per)_?cat", key) and scores.keys() >= sizes.keys():
+        for score_key in filter(_SCORES_KEY.search, maps):
+            scores = maps[score_key]
+            if scores.keys() >= sizes.keys():
                 slices = {name: _from_score(scores[name], n) for name, n in sizes.items()}
                 yield from check_overall(record, at, slices)
 
@@ -158,25 +249,45 @@ def check_overall(
     """The overall score in `record`, or in its summary, against the slices."""
     if len(slices) < 2 or not isinstance(record, dict):
         return
-    places = [(at, record), *(((*at, key), record[key]) for key in record if name_key(key) in (*_WHOLE, "metrics"))]
-    for pointer, place in places:
-        if score := number_at(place, names) or (number_at(place, _ANY_SCORE) if names == _ACCURACY else None):
-            says_macro = any("macro" in value.lower() for value in place.values() if isinstance(value, str))
-            if not says_macro and (mistake := _mistake(score[1], slices)):
-                yield _wrong(pointer, score, *mistake)
+    places = {at: record}
+    for key, member in record.items():
+        if name_key(key) in (*_WHOLE, "metrics"):
+            places[*at, key] = member
+    for pointer, place in places.items():
+        score = number_at(place, names)
+        if score is None and names == _ACCURACY:
+            score = number_at(place, _ANY_SCORE)
+        if score is None or _says_macro(place):
+            continue
+        if correction := _known_mistake(score.value, slices):
+            yield _wrong(pointer, score, correction)
 
 
-def _mistake(stored: float, slices: Mapping[str, Tally]) -> tuple[float, str] | None:
+def _says_macro(record: Mapping[str, Any]) -> bool:
+    return any("macro" in value.lower() for value in record.values() if isinstance(value, str))
+
+
+def _known_mistake(stored: float, slices: Mapping[str, Tally]) -> _Correction | None:
     """The right score and what went wrong, if `stored` is what a known mistake gives."""
-    correct, n = sum(tally.correct for tally in slices.values()), sum(tally.n for tally in slices.values())
-    slack = max(tally.slack for tally in slices.values())
-    without = {name: (correct - tally.correct) / (n - tally.n) for name, tally in slices.items() if n > tally.n}
-    if any(_shows(stored, honest, slack) for honest in (correct / n, *without.values())):
+    tallies = slices.values()
+    correct = sum(tally.correct for tally in tallies)
+    n = sum(tally.n for tally in tallies)
+    slack = max(tally.slack for tally in tallies)
+    score_without = {}
+    for name, tally in slices.items():
+        if n > tally.n:
+            score_without[name] = (correct - tally.correct) / (n - tally.n)
+
+    honest_scores = (correct / n, *score_without.values())
+    if any(_shows(stored, honest, slack) for honest in honest_scores):
         return None
-    for name in reversed(without):
+    for name in reversed(score_without):
         rest = n - slices[name].n
         if _shows(stored, correct / rest, slack * n / rest):
-            return without[name], f"it counts the correct answers of `{name}`, but not its {slices[name].n:g} questions"
-    if _shows(stored, sum(tally.correct / tally.n for tally in slices.values()) / len(slices), slack):
-        return correct / n, f"{correct:.0f} correct of {n:g}; it is the unweighted mean of slices of unequal size"
+            because = f"it counts the correct answers of `{name}`, but not its {slices[name].n:g} questions"
+            return _Correction(score_without[name], because)
+    unweighted = sum(tally.correct / tally.n for tally in tallies) / len(slices)
+    if _shows(stored, unweighted, slack):
+        because = f"{correct:.0f} correct of {n:g}; it is the unweighted mean of slices of unequal size"
+        return _Correction(correct / n, because)
     return None

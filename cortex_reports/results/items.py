@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 from cortex_reports.files.source import jsonpath_of
@@ -11,7 +12,6 @@ from cortex_reports.model.decimals import number_in_text
 from cortex_reports.model.findings import Problem
 from cortex_reports.model.metric import metric_named
 from cortex_reports.model.run import OVERALL, Measurement, Pointer, Run, known
-from cortex_reports.model.text import name_key
 from cortex_reports.results.field_names import candidates_in, failure_in
 from cortex_reports.results.known_benchmarks import locomo_labels
 from cortex_reports.results.reading import InvalidError, broken, finite
@@ -22,6 +22,7 @@ _VERDICTS = {
     **dict.fromkeys(("incorrect", "i", "false", "no", "n", "fail", "failed", "wrong"), 0.0),
 }
 _LONGEST_VERDICT = 20
+_HARMS = ("errors", "loss", "money", "time")
 _NO_VERDICT = re.compile(r"|nan|null|none|n/a|unknown|skipped|timeout|.*error.*", re.DOTALL)
 
 
@@ -39,7 +40,9 @@ def text_of(value: object) -> str | None:
     """An ID or a slice name. A spreadsheet may have turned 1 into 1.0."""
     if isinstance(value, float) and value.is_integer():
         value = int(value)
-    return None if value is None or value == "" else str(value).strip()
+    if value is None or value == "":
+        return None
+    return str(value).strip()
 
 
 def verdict_of(value: object) -> float | None:
@@ -53,28 +56,43 @@ def verdict_of(value: object) -> float | None:
 
 def read_items(items: Sequence[Item], layout: str) -> tuple[Run, tuple[Problem, ...]]:
     """The first score is the headline. An item that lacks it has failed."""
-    ids, slices = distinct_ids(item.id for item in items), [item.slice for item in items]
-    metrics = dict.fromkeys(metric for item in items for metric in item.scores)
-    columns = {metric: [_score(item, metric) for item in items] for metric in metrics}
+    columns = {}
+    for metric in dict.fromkeys(chain.from_iterable(item.scores for item in items)):
+        columns[metric] = [_score(item, metric) for item in items]
     headline = next(iter(columns))
-    measurements = [
-        _described(measurement, is_whole=metric == headline or None not in column)
-        for metric, column in columns.items()
-        for measurement in recount(metric, ids, slices, column)
-    ]
-    labels = locomo_labels({m.slice: m.n or 0 for m in measurements if m.metric == headline and m.slice != OVERALL})
+    measurements = _recounted(items, columns, headline)
+
+    sizes = {each.slice: each.n or 0 for each in measurements if each.metric == headline}
+    del sizes[OVERALL]
+    labels = locomo_labels(sizes)
+    problems = list(_repeats(items))
     failure = _failure(items, columns[headline])
+    if failure:
+        problems.append(failure)
+    most_candidates = max(candidates_in(item.record) or 0 for item in items)
     run = Run(
         format=layout,
         evaluator=metric_named(headline).evaluator,
         identity=known(benchmark="LOCOMO" if labels else None, n=len(items)),
-        measurements=tuple(m._replace(label=labels.get(m.slice)) for m in measurements),
+        measurements=tuple(each._replace(label=labels.get(each.slice)) for each in measurements),
         headline=headline,
         subject=headline if layout == "records" else None,
         incomplete=failure.message if failure else None,
-        candidates=max((candidates_in(item.record) or 0 for item in items), default=0) or None,
+        candidates=most_candidates or None,
     )
-    return run, (*_repeats(items), *filter(None, [failure]))
+    return run, tuple(problems)
+
+
+def _recounted(items: Sequence[Item], columns: Mapping[str, list[float | None]], headline: str) -> list[Measurement]:
+    """A blank in the headline makes the run incomplete. One in another metric leaves that metric unmeasured."""
+    ids = distinct_ids(item.id for item in items)
+    slices = [item.slice for item in items]
+    measurements = []
+    for metric, column in columns.items():
+        is_measured = metric == headline or None not in column
+        for mean in recount(metric, ids, slices, column):
+            measurements.append(_described(mean) if is_measured else Measurement(metric, mean.slice, None))
+    return measurements
 
 
 def _score(item: Item, metric: str) -> float | None:
@@ -94,40 +112,56 @@ def _score(item: Item, metric: str) -> float | None:
     raise InvalidError(broken(item.pointer, f"has {metric} {value!r:.60}, which cannot be read as a score", hint))
 
 
-def _described(measurement: Measurement, is_whole: bool) -> Measurement:
-    if not is_whole:
-        return Measurement(measurement.metric, measurement.slice, None)
-    measurement = measurement._replace(evaluator=metric_named(measurement.metric).evaluator)
-    unit = metric_named(measurement.metric).spelled_unit
+def _described(measurement: Measurement) -> Measurement:
+    """With what its metric's name says: scores between 0 and 1 may still be seconds, or errors."""
+    metric = metric_named(measurement.metric)
+    measurement = measurement._replace(evaluator=metric.evaluator)
+    unit = metric.spelled_unit
     if units.dimension(unit) in ("time", "size"):
         return measurement._replace(unit=unit, higher_is_better=False, correct=None, evaluator="timing")
-    if re.search(r"error|loss|hallucinat|leak|cost|latency", name_key(measurement.metric)):
+    if metric.higher_is_better is False or metric.quantity in _HARMS:
         measurement = measurement._replace(higher_is_better=False)
-    return measurement._replace(unit=unit, correct=None) if unit == units.PERCENT else measurement
+    if unit == units.PERCENT:
+        return measurement._replace(unit=unit, correct=None)
+    return measurement
 
 
 def _failure(items: Sequence[Item], scores: Sequence[float | None]) -> Problem | None:
-    scored = [item for item, score in zip(items, scores, strict=True) if score is not None and failure_in(item.record)]
-    unscored = [item for item, score in zip(items, scores, strict=True) if score is None]
-    if scored:
-        why = failure_in(scored[0].record)
-        message = f"{len(scored)} of {len(items)} items failed and were scored as answers (`{scored[0].id}`: {why})"
+    unscored = []
+    failed = []
+    for item, score in zip(items, scores, strict=True):
+        if score is None:
+            unscored.append(item)
+        elif failure_in(item.record):
+            failed.append(item)
+    if failed:
+        first = failed[0]
+        why = failure_in(first.record)
+        message = f"{len(failed)} of {len(items)} items failed and were scored as answers (`{first.id}`: {why})"
     elif unscored:
-        message = f"{len(unscored)} of {len(items)} items have no score, the first being `{unscored[0].id}`"
+        first = unscored[0]
+        message = f"{len(unscored)} of {len(items)} items have no score, the first being `{first.id}`"
     else:
         return None
     hint = "Run those items again. Until then, a claim on this run is an error."
-    return Problem("incomplete-run", (scored or unscored)[0].pointer, message, hint, "warning")
+    return Problem("incomplete-run", first.pointer, message, hint, "warning")
 
 
 def _repeats(items: Sequence[Item]) -> Iterator[Problem]:
     first: dict[tuple[str, str], Item] = {}
-    repeated = [item for item in items if first.setdefault((item.group, item.id), item) is not item]
-    if repeated:
-        item = repeated[0]
-        message = (
-            f"{len(repeated)} of {len(items)} records repeat an earlier one, and each is counted: "
-            f"`{item.id[:80]}` is also at `{jsonpath_of(first[item.group, item.id].pointer)}`"
-        )
-        hint = "Remove the repeats. If the benchmark itself has them, waive `duplicate-items` and say so."
-        yield Problem("duplicate-items", item.pointer, message, hint)
+    repeated = []
+    for item in items:
+        if (item.group, item.id) in first:
+            repeated.append(item)
+        else:
+            first[item.group, item.id] = item
+    if not repeated:
+        return
+    item = repeated[0]
+    earlier = first[item.group, item.id]
+    message = (
+        f"{len(repeated)} of {len(items)} records repeat an earlier one, and each is counted: "
+        f"`{item.id[:80]}` is also at `{jsonpath_of(earlier.pointer)}`"
+    )
+    hint = "Remove the repeats. If the benchmark itself has them, waive `duplicate-items` and say so."
+    yield Problem("duplicate-items", item.pointer, message, hint)

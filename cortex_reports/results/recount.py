@@ -13,7 +13,7 @@ def summarise(metric: str, slice_name: str, items: Mapping[str, float], unit: st
     values = list(items.values())
     is_binary = unit == FRACTION and set(values) <= {0, 1}
     correct = int(sum(values)) if is_binary else None
-    return Measurement(metric, slice_name, mean(values), unit, None, len(values), correct, items=items)
+    return Measurement(metric, slice_name, mean(values), unit, n=len(values), correct=correct, items=items)
 
 
 def distinct_ids(ids: Iterable[str]) -> list[str]:
@@ -36,14 +36,17 @@ def recount(
     """A metric over all items and over each slice. Items with no score are left out."""
     groups: dict[str, dict[str, float]] = {OVERALL: {}}
     for item_id, slice_name, score in zip(ids, slices, scores, strict=True):
-        if score is not None:
-            groups[OVERALL][item_id] = score
-            if slice_name is not None:
-                groups.setdefault(slice_name, {})[item_id] = score
+        if score is None:
+            continue
+        groups[OVERALL][item_id] = score
+        if slice_name is not None:
+            groups.setdefault(slice_name, {})[item_id] = score
     if not groups[OVERALL]:
         yield Measurement(metric, OVERALL, None, evaluator=evaluator)
         return
-    unit = FRACTION if all(0 <= score <= 1 for score in groups[OVERALL].values()) else None
-    for name in sorted(groups, key=lambda name: (name != OVERALL, name)):
+    are_fractions = all(0 <= score <= 1 for score in groups[OVERALL].values())
+    unit = FRACTION if are_fractions else None
+    higher_is_better = True if are_fractions else None
+    for name in (OVERALL, *sorted(groups.keys() - {OVERALL})):
         measurement = summarise(metric, name, groups[name], unit)
-        yield measurement._replace(higher_is_better=True if unit else None, evaluator=evaluator)
+        yield measurement._replace(higher_is_better=higher_is_better, evaluator=evaluator)

@@ -63,11 +63,17 @@ def holds_verdict(record: Record) -> bool:
     """Whether the record, or an object in it such as its `score`, says that an item was right or wrong."""
     for key, value in record.items():
         if isinstance(value, dict):
-            if (vocabulary.is_value(key) or vocabulary.is_wrapper(key)) and holds_verdict(value):
+            if any(map(holds_verdict, _graded_parts(key, value))):
                 return True
         elif vocabulary.is_verdict(key) and (verdict_of(value) is not None or _is_graded_item(record, value)):
             return True
     return False
+
+
+def _graded_parts(key: str, section: Record) -> list[Record]:
+    if vocabulary.system_weight_of_heading(key):
+        return [part for part in section.values() if isinstance(part, dict)]
+    return [section] if vocabulary.is_value(key) or vocabulary.is_wrapper(key) else []
 
 
 def _is_graded_item(record: Record, value: object) -> bool:
@@ -153,6 +159,7 @@ def label_candidates(columns: Sequence[Column], heading: str, keys: Keys) -> dic
             kind is not KeyKind.ENVIRONMENT,
             axis.system_weight if axis.system_weight > axes.NOTHING_AGAINST else 0,
             axis.lists_metrics,
+            kind not in (KeyKind.TOTAL, KeyKind.COUNT) or not column.is_numeric,
             vocabulary.is_name_field(column.key) or vocabulary.lists_slices(column.key),
             not column.is_numeric,
             kind is KeyKind.SETTING,

@@ -107,7 +107,9 @@ _ITEM_TEXT = _words("question query prompt input user_input user_prompt instruct
 _VERDICT = _pattern(rf"""(?:.*_)?(?:{_SUCCESS}|ok|match|matched|valid|found|judge?ment|verdict|grade|em)(?:_.*)?""")
 _NEGATED = _words("not no false expected gold")
 
-_STATISTICS = _words("mean avg average median min max minimum maximum p q percentile fastest slowest best worst sum")
+_STATISTICS = _words(
+    "mean avg average median min max minimum maximum p q percentile fastest slowest best worst sum rate"
+)
 _MEASURE_WORDS = _words("rate ratio speed similarity reward elo savings")
 _VALUE_KEYS = _words("value values val result score point_estimate estimate samples times timings")
 _METRIC_FIELDS = _words("metric metrics metric_name measure measurement")
