@@ -142,6 +142,7 @@ def test_the_site_shows_the_values_in_both_languages_and_guesses_no_history(ws):
     for english, spanish in (("", "index.es"), ("artifacts/speed", "artifacts/speed.es")):
         assert ">33.9\u00a0ms</td>" in ws.read(f"build/site/{english}/index.html")
         assert ">33,9\u00a0ms</td>" in ws.read(f"build/site/{spanish}/index.html")
+    assert "heron, stork, crane.</li>" in ws.read("build/site/artifacts/speed.es/index.html")
     overview = ws.read("build/site/index.html")
     assert ">0.415</td>" in overview
     assert ">0.925</td>" in overview
