@@ -297,7 +297,7 @@ def test_a_correction_that_names_no_key_is_an_error(ws):
 
 def test_inference_alone_raises_nothing(ws):
     ws.reports(table=LAYOUTS["rows"], repeated=items(1, 0) * 2, blank=[*items(1, 0), {"question_id": "q9"}])
-    assert ws.rules("Recall is 90%<!-- claim: table:recall/easy/elm -->.") == []
+    assert ws.rules("It gets 90%<!-- claim: table:recall/easy/elm -->.") == []
 
 
 def test_the_mean_of_several_judges_may_differ_from_their_majority(ws):

@@ -12,7 +12,7 @@ from cortex_reports.results.plain import axes, vocabulary
 from cortex_reports.results.plain.amounts import stored_amount
 from cortex_reports.results.plain.axes import Axis, axis_of
 from cortex_reports.results.plain.keys import Keys
-from cortex_reports.results.plain.vocabulary import KeyKind
+from cortex_reports.results.plain.word_lists import KeyKind
 
 Record: TypeAlias = Mapping[str, Any]
 

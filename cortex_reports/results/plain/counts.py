@@ -8,7 +8,8 @@ from cortex_reports.model.decimals import stored_as
 from cortex_reports.model.metric import metric_named
 from cortex_reports.results.plain.amounts import Amount, error_of_mean
 from cortex_reports.results.plain.keys import Keys
-from cortex_reports.results.plain.vocabulary import KeyKind, is_statistic, is_value, words_of
+from cortex_reports.results.plain.vocabulary import is_statistic, is_value, words_of
+from cortex_reports.results.plain.word_lists import KeyKind
 
 _SPREAD_WORDS = frozenset(
     ("std", "stdev", "stddev", "dev", "sd", "standard", "deviation", "stderr", "err", "sem", "se")
@@ -42,7 +43,7 @@ def counts_among(amounts: Mapping[str, Amount], keys: Keys) -> Counts:
             counts.spreads[key] = amount.value
         elif not float(amount.value).is_integer():
             continue
-        elif kind is KeyKind.TOTAL and amount.value and (key in keys.roles.total or not keys.roles.total):
+        elif kind is KeyKind.TOTAL and amount.value and not keys.is_overruled_total(key):
             counts.totals[key] = int(amount.value)
         elif kind is KeyKind.SUCCESSES:
             counts.successes[key] = int(amount.value)
@@ -124,7 +125,9 @@ def _subject(key: str) -> list[str]:
 
 def _with_spread(key: str, amount: Amount, counts: Counts, keys: Keys) -> Amount:
     for spread_key, spread in counts.spreads.items():
-        if _subject(spread_key) != _subject(key) and not (is_value(key) and not _subject(spread_key)):
+        subject = _subject(spread_key)
+        is_bare_spread_of_value = not subject and is_value(key)
+        if subject != _subject(key) and not is_bare_spread_of_value:
             continue
         counts.used.add(spread_key)
         if keys.kind_of(spread_key) is KeyKind.STANDARD_ERROR:
@@ -155,7 +158,8 @@ def share_without_score(amounts: Mapping[str, Amount], counts: Counts) -> tuple[
     if key in counts.used or not 0 <= correct <= total:
         return None
     name = "accuracy" if "correct" in words_of(key) else f"{key}_rate"
-    if any(metric_named(other).family == "accuracy" and other not in parts for other in amounts) or name in amounts:
+    families = {metric_named(other).family for other in amounts if other != key}
+    if "accuracy" in families or name in amounts:
         return None
     counts.used.update((key, total_key))
     is_verdict = key in counts.successes

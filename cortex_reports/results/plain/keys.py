@@ -8,7 +8,7 @@ from cortex_reports.model.findings import Problem
 from cortex_reports.model.metric import metric_named
 from cortex_reports.model.text import name_key
 from cortex_reports.results.plain import vocabulary
-from cortex_reports.results.plain.vocabulary import KeyKind
+from cortex_reports.results.plain.word_lists import KeyKind
 from cortex_reports.results.reading import InvalidError, KeyRoles
 
 
@@ -47,6 +47,10 @@ class Keys:
     def names_an_axis(self, key: str) -> bool:
         """Whether the configuration says that it names systems or slices."""
         return key in self.roles.system or key in self.roles.slice
+
+    def is_overruled_total(self, key: str) -> bool:
+        """Whether the configuration names other keys as the totals."""
+        return bool(self.roles.total) and key not in self.roles.total
 
     def is_product(self, name: str) -> bool:
         return bool(self._product) and name_key(name) == self._product

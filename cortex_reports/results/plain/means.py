@@ -13,6 +13,7 @@ from cortex_reports.results.plain.columns import MOST_FIELDS, Record, Records, h
 from cortex_reports.results.plain.keys import Keys
 from cortex_reports.results.plain.notes import Topic
 from cortex_reports.results.plain.objects import is_array_of_records
+from cortex_reports.results.plain.word_lists import KeyKind
 from cortex_reports.results.reading import finite
 from cortex_reports.results.recount import distinct_ids
 from cortex_reports.stats.intervals import mean
@@ -119,7 +120,7 @@ def _mean(
 
     values = [score for score in scores if score is not None]
     filled = sum(cell is not None and cell != "" for cell in cells)
-    is_rare = 2 * len(values) < len(scores) and keys.kind_of(key) is vocabulary.KeyKind.UNKNOWN and not is_verdict
+    is_rare = 2 * len(values) < len(scores) and keys.kind_of(key) is KeyKind.UNKNOWN and not is_verdict
     if is_rare or 2 * len(values) < filled:
         # An optional field, or text that is now and then a number, as answers are.
         return None

@@ -16,7 +16,7 @@ from cortex_reports.results.plain.counts import is_share
 from cortex_reports.results.plain.keys import Keys
 from cortex_reports.results.plain.naming import Named
 from cortex_reports.results.plain.notes import Notes, Topic
-from cortex_reports.results.plain.vocabulary import KeyKind
+from cortex_reports.results.plain.word_lists import KeyKind
 
 Address: TypeAlias = tuple[str, str, str | None]
 """A metric, a slice and a system."""

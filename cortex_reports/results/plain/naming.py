@@ -1,5 +1,6 @@
 """The second stage: gives each candidate its system, slice and metric."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,11 +9,13 @@ from cortex_reports.model.metric import metric_named
 from cortex_reports.model.run import OVERALL
 from cortex_reports.results.plain import axes, vocabulary
 from cortex_reports.results.plain.axes import Axis, Step
-from cortex_reports.results.plain.collect import Candidate
 from cortex_reports.results.plain.keys import Keys, split_prefix
 from cortex_reports.results.plain.notes import Notes, Topic
+from cortex_reports.results.plain.places import Candidate
+from cortex_reports.results.plain.word_lists import KeyKind
 
 _UNNAMED_METRIC = "value"
+_OPEN_CUTOFF = re.compile(r"(?:_at_k|@k|_at)$")
 # On weak evidence, an axis lists systems only if this much of the file lies on it.
 _LEAST_SHARE = {axes.NOTHING_AGAINST: 0.5, axes.NOTHING_AGAINST + 1: 0.25, axes.HOLDS_SYSTEM_NAMES: 0.25}
 
@@ -58,7 +61,10 @@ def _with_systems_from_prefixes(named: list[Named], keys: Keys) -> list[Named]:
     result = []
     for each in named:
         prefix, rest = split_prefix(each.metric)
-        result.append(each._replace(system=prefix, metric=rest) if prefix in systems and rest else each)
+        if prefix in systems and rest:
+            result.append(each._replace(system=prefix, metric=rest))
+        else:
+            result.append(each)
     return result
 
 
@@ -80,7 +86,8 @@ def _system_axes(candidates: Sequence[Candidate]) -> list[Axis]:
     chosen = []
     for axis in possible:
         has_same_name = axis.name == best.name and axis.system_weight == best.system_weight > axes.NOTHING_AGAINST
-        if has_same_name or 2 * len(members.intersection(axis.members)) >= len(axis.members):
+        shared = members.intersection(axis.members)
+        if has_same_name or 2 * len(shared) >= len(axis.members):
             chosen.append(axis)
     share = sum(uses[axis] for axis in chosen) / len(candidates)
     if share < _LEAST_SHARE.get(best.system_weight, 0):
@@ -123,13 +130,13 @@ def _metric_of(steps: Sequence[Step], keys: Keys) -> tuple[str, str, list[Step]]
         return name, owner, above
     cutoff = vocabulary.cutoff_of(leaf.text)
     if cutoff and _takes_cutoff(owner):
-        name = f"{owner.removesuffix('_at_k').removesuffix('@k').removesuffix('_at')}@{cutoff}"
+        name = f"{_OPEN_CUTOFF.sub('', owner)}@{cutoff}"
         return name, name, above
     return owner, owner, [*above, leaf]
 
 
 def _is_generic(key: str, keys: Keys) -> bool:
-    return vocabulary.is_value(key) or keys.kind_of(key) is vocabulary.KeyKind.REPEATS
+    return vocabulary.is_value(key) or keys.kind_of(key) is KeyKind.REPEATS
 
 
 def _owner_index(above: Sequence[Step], leaf: Step, keys: Keys) -> int | None:
@@ -137,10 +144,13 @@ def _owner_index(above: Sequence[Step], leaf: Step, keys: Keys) -> int | None:
     for index in reversed(range(len(above))):
         if above[index].names_the_metric(keys):
             return index
-    is_named_by_parent = bool(above) and above[-1].axis is None and leaf.axis is None
-    if is_named_by_parent and not vocabulary.is_wrapper(above[-1].text) and not vocabulary.is_whole(above[-1].text):
-        return len(above) - 1
-    return None
+    if not above or leaf.axis:
+        return None
+    parent = above[-1]
+    says_nothing = vocabulary.is_wrapper(parent.text) or vocabulary.is_whole(parent.text)
+    if parent.axis or says_nothing:
+        return None
+    return len(above) - 1
 
 
 def _takes_cutoff(metric: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 
 from cortex_reports.model.text import Phrase, one_line
-from cortex_reports.results.plain.vocabulary import KeyKind
+from cortex_reports.results.plain.word_lists import KeyKind
 
 _MOST_NAMED = 8
 

@@ -10,7 +10,8 @@ from cortex_reports.results.plain.axes import axis_of_keys
 from cortex_reports.results.plain.columns import Record, Records, holds_verdict
 from cortex_reports.results.plain.keys import Keys
 from cortex_reports.results.plain.tables import MOST_GROUPS
-from cortex_reports.results.plain.vocabulary import KeyKind, are_serial
+from cortex_reports.results.plain.vocabulary import are_serial
+from cortex_reports.results.plain.word_lists import KeyKind
 
 
 def _fields_of(section: Any) -> set[str]:
@@ -42,8 +43,10 @@ def sizes_differ(sections: Sequence[Any], keys: Keys) -> bool:
         if not isinstance(section, dict):
             sizes.append(len(section.rows if isinstance(section, Records) else section))
             continue
-        totals = [size for key, size in section.items() if keys.kind_of(key) is KeyKind.TOTAL and type(size) is int]
-        sizes += totals[:1]
+        for key, size in section.items():
+            if isinstance(size, int) and keys.kind_of(key) is KeyKind.TOTAL:
+                sizes.append(size)
+                break
     return bool(sizes) and min(sizes) < 0.9 * max(sizes)
 
 
@@ -82,8 +85,10 @@ def _keyed_by_id(node: Record, at: Pointer, heading: str, keys: Keys) -> Records
 def _kept_by_group(node: Record, at: Pointer, keys: Keys) -> Records | None:
     """Groups hold different items. Systems would hold the same ones."""
     fields = _fields_of(next(iter(node.values())))
-    if any(len(fields & _fields_of(members)) < len(fields) / 2 for members in node.values()):
-        return None
+    for members in node.values():
+        shared = fields & _fields_of(members)
+        if 2 * len(shared) < len(fields):
+            return None
     rows: list[Record] = []
     pointers = []
     # Numbered shards or conversations are no slices.

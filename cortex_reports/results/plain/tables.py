@@ -1,88 +1,19 @@
 """Decides what the records of an array are: per-item records, rows of results, or repeats."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from collections import Counter
+from collections.abc import Mapping, Sequence
 
 from cortex_reports.model.decimals import number_in_text
 from cortex_reports.results.plain import axes, vocabulary
-from cortex_reports.results.plain.axes import Axis, Step
+from cortex_reports.results.plain.axes import Axis
 from cortex_reports.results.plain.columns import Column, Record, columns_of, holds_verdict, label_candidates, sample_of
 from cortex_reports.results.plain.keys import Keys
-from cortex_reports.results.plain.vocabulary import KeyKind
+from cortex_reports.results.plain.table_layout import TableLayout
+from cortex_reports.results.plain.word_lists import KeyKind
 
 MOST_GROUPS = 40
 _MOST_GROUP_FIELDS = 3
 _SURELY_SYSTEMS = 4
-
-
-@dataclass
-class TableLayout:
-    holds_items: bool = False
-    """Whether each record is one question or test, and not a result of its own."""
-    id: Column | None = None
-    labels: dict[Column, Axis] = field(default_factory=dict)
-    """Records that differ in one of these are never averaged together."""
-    groups: dict[Column, Axis] = field(default_factory=dict)
-    """Items are averaged overall, and again by each of these."""
-    qualifiers: list[Column] = field(default_factory=list)
-    """These tell apart the few records that have the same labels."""
-
-    def partition(self, size: int) -> dict[tuple[Step, ...], list[int]]:
-        """The indices of the records that have the same labels, by those labels."""
-        parts: dict[tuple[str | None, ...], list[int]] = defaultdict(list)
-        for row in range(size):
-            parts[tuple(column.cells[row] for column in self.labels)].append(row)
-        partition = {}
-        for rows in parts.values():
-            steps = self._steps_of(rows[0])
-            for qualifier, alike in self._told_apart(rows).items():
-                if qualifier and steps:
-                    partition[Step(f"{steps[0].text} ({qualifier})", steps[0].axis), *steps[1:]] = alike
-                else:
-                    partition.setdefault(steps, []).extend(alike)
-        return partition
-
-    def _steps_of(self, row: int) -> tuple[Step, ...]:
-        steps = []
-        for column, axis in self.labels.items():
-            if (cell := column.cells[row]) is not None:
-                steps.append(Step(column.label_for(cell), axis))
-        return tuple(steps)
-
-    def _told_apart(self, rows: list[int]) -> dict[str, list[int]]:
-        parts = {"": rows}
-        for column in self.qualifiers:
-            finer: dict[str, list[int]] = defaultdict(list)
-            for name, alike in parts.items():
-                differs = len({column.cells[row] for row in alike}) > 1
-                for row in alike:
-                    cell = column.cells[row]
-                    addition = column.label_for(cell) if differs and cell else ""
-                    finer[f"{name} {addition}".strip()].append(row)
-            parts = finer
-        return parts
-
-    def groups_of(self, rows: Sequence[int]) -> Iterator[tuple[Step, list[int]]]:
-        for column, axis in self.groups.items():
-            groups: dict[str, list[int]] = defaultdict(list)
-            for row in rows:
-                if (name := column.cells[row]) is not None:
-                    groups[name].append(row)
-            for name in sorted(groups):
-                yield Step(name, axis), groups[name]
-
-    def without_labels(self, record: Record) -> dict[str, Any]:
-        labels = {column.key for column in (*self.labels, *self.groups, *self.qualifiers, self.id) if column}
-        return {key: value for key, value in record.items() if key not in labels}
-
-    def ids_of(self, rows: Sequence[int]) -> list[str] | None:
-        """None if any item lacks one, since pairing by position may pair unlike items."""
-        if self.id is None:
-            return None
-        ids = [cell for row in rows if (cell := self.id.cells[row]) is not None]
-        return ids if len(ids) == len(rows) else None
 
 
 def layout_of(records: Sequence[Record], heading: str, keys: Keys) -> TableLayout:
@@ -96,10 +27,11 @@ def layout_of(records: Sequence[Record], heading: str, keys: Keys) -> TableLayou
 
 
 def _item_id(columns: Sequence[Column], keys: Keys) -> Column | None:
-    configured = [column for column in columns if column.key in keys.roles.id]
-    ids = [column for column in columns if vocabulary.is_item_id(column.key)]
-    texts = [column for column in columns if vocabulary.is_item_text(column.key) and not column.is_numeric]
-    found = [column for column in configured or (*ids, *texts) if not keys.names_an_axis(column.key)]
+    found = [column for column in columns if column.key in keys.roles.id]
+    if not found:
+        ids = [column for column in columns if vocabulary.is_item_id(column.key)]
+        texts = [column for column in columns if vocabulary.is_item_text(column.key) and not column.is_numeric]
+        found = [column for column in ids + texts if not keys.names_an_axis(column.key)]
     return max(found, key=lambda column: len(column.members), default=None)
 
 
@@ -108,10 +40,12 @@ def _holds_items(
 ) -> bool:
     if item_id and item_id.key in keys.roles.id:
         return True
-    if len(records) > 1 and any(_names_each_result(column, axis, keys) for column, axis in candidates.items()):
+    unique = [column for column in candidates if column.is_unique]
+    is_row_for_each_system = any(_names_results(column, candidates[column], keys) for column in unique)
+    if is_row_for_each_system and len(records) > 1:
         return False
     is_short = len(records) <= MOST_GROUPS
-    are_named = is_short and any(vocabulary.is_name_field(column.key) and column.is_unique for column in candidates)
+    are_named = is_short and any(vocabulary.is_name_field(column.key) for column in unique)
     has_verdict = any(map(holds_verdict, sample_of(records)))
     if item_id is None:
         return has_verdict and not are_named
@@ -126,8 +60,8 @@ def _holds_items(
     return vocabulary.is_item_id(item_id.key) or any(" " in text for text in item_id.members)
 
 
-def _names_each_result(column: Column, axis: Axis, keys: Keys) -> bool:
-    return column.is_unique and (axis.system_weight > axes.NOTHING_AGAINST or keys.names_an_axis(column.key))
+def _names_results(column: Column, axis: Axis, keys: Keys) -> bool:
+    return axis.system_weight > axes.NOTHING_AGAINST or keys.names_an_axis(column.key)
 
 
 def _is_summary(record: Record, keys: Keys) -> bool:
@@ -136,7 +70,12 @@ def _is_summary(record: Record, keys: Keys) -> bool:
 
 def _distinct(*columns: Column) -> int:
     """How many combinations of values the records have in these columns."""
-    return len(set(zip(*(column.cells for column in columns), strict=True))) or 1
+    return len(set(_combinations(columns))) or 1
+
+
+def _combinations(columns: Sequence[Column]) -> list[tuple[str | None, ...]]:
+    cells = [column.cells for column in columns]
+    return list(zip(*cells, strict=True))
 
 
 def _layout_of_items(item_id: Column | None, candidates: Mapping[Column, Axis], keys: Keys) -> TableLayout:
@@ -164,7 +103,8 @@ def _separates_runs(column: Column, axis: Axis, layout: TableLayout, keys: Keys)
     is_setting = keys.kind_of(column.key) is KeyKind.SETTING
     if vocabulary.lists_slices(column.key) and not is_setting:
         return False
-    growth = _distinct(*layout.labels, layout.id, column) / _distinct(*layout.labels, layout.id)
+    known = (*layout.labels, layout.id)
+    growth = _distinct(*known, column) / _distinct(*known)
     if is_setting or is_named_for_systems:
         return growth >= 1.2
     # An answer also differs between repeats of an item, but not every item has every answer.
@@ -231,7 +171,8 @@ def _is_swept(column: Column, labels: Sequence[Column], is_first: bool, keys: Ke
         return False
     if not labels:
         return is_first or vocabulary.lists_slices(column.key)
-    is_crossed = _distinct(*labels, column) >= 0.7 * len(column.members) * _distinct(*labels)
+    full_grid = len(column.members) * _distinct(*labels)
+    is_crossed = _distinct(*labels, column) >= 0.7 * full_grid
     return is_crossed and not column.is_unique
 
 
@@ -250,6 +191,7 @@ def _are_round(members: Sequence[str]) -> bool:
 
 def _rows_split(labels: Sequence[Column], column: Column) -> int:
     """How many records share their labels with one that differs in `column`."""
-    names = list(zip(*(label.cells for label in labels), strict=True))
-    variants = Counter(name for name, _ in set(zip(names, column.cells, strict=True)))
+    names = _combinations(labels)
+    pairs = set(zip(names, column.cells, strict=True))
+    variants = Counter(name for name, _ in pairs)
     return sum(variants[name] > 1 for name in names)
