@@ -64,7 +64,7 @@ def ws(ws):
 
 def test_they_pass_while_their_figures_hold(ws):
     assert ws.errors(RENDERED_BY_THE_RELEASE) == []
-    assert ws.errors(RENDERED_BY_THE_RELEASE.replace("75.1 ms", "76.1 ms")) == ["stale-block"]
+    assert ws.errors(RENDERED_BY_THE_RELEASE.replace("75.1", "76.1")) == ["stale-block"]
 
 
 def test_a_new_block_says_what_is_known_today(ws):

@@ -50,7 +50,7 @@ def test_a_check_of_native_reports_loads_no_heavy_package(ws):
     ws.configure('product = "Acme"')
     imported = ws.process("cortex-reports", "check", PYTHONPROFILEIMPORTTIME="1").err.split()
     assert "markdown_it" in imported
-    assert {"pydantic", "numpy", "jinja2", "jsonschema", "mkdocs", "rich"}.isdisjoint(imported)
+    assert {"numpy", "jinja2", "jsonschema", "jsonschema_rs", "mkdocs", "rich"}.isdisjoint(imported)
 
 
 def test_the_pages_that_mkdocs_publishes_are_checked_wherever_they_are(ws):

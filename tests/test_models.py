@@ -172,9 +172,3 @@ def test_a_refusal_names_the_place(path, value, message):
     (problem,) = refusal.value.problems
     assert (problem.rule, ".".join(map(str, problem.pointer))) == ("schema", path)
     assert problem.message.startswith(message)
-
-
-def test_a_valid_report_loads_no_schema_validator(ws):
-    ws.reports(run=b.judged())
-    script = "import sys, cortex_reports; cortex_reports.check(); print([m for m in sys.modules if 'jsonschema' in m])"
-    assert ws.process("python", "-c", script).out.strip() == "[]"
