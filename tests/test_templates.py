@@ -54,12 +54,18 @@ def test_a_block_is_given_each_name_in_the_manual(ws):
 
 @pytest.mark.parametrize(
     "expression",
-    ["run.rankings", "run['pointers']", "run.measurements[0].pointer", "assess(run).repeats", "views.Phrase"],
+    ["run._asdict", "assess(run).repeats", "assess(run)['repeats']", "fmt.__class__", "views.Phrase"],
 )
 def test_what_is_not_offered_is_refused_with_its_place(ws, expression):
     outcome = rendered(ws, f"\n{{{{ {expression} }}}}")
     assert outcome.code == 2
     assert "card.md.j2:2" in outcome.err
+
+
+def test_a_template_may_read_what_a_program_can(ws):
+    template = "{{ run.recorded_at is defined }} {{ run.rankings | length }} {{ run.measurements[0].pointer }}"
+    assert rendered(ws, template).code == 0
+    assert "True 0 score, after" in ws.read("README.md")
 
 
 def test_a_block_of_ones_own_may_have_its_own_use_for_system(ws):

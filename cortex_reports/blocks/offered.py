@@ -47,15 +47,10 @@ VIEWS: Mapping[str, object] = MappingProxyType(
     }
 )
 
+PUBLIC = (Run, Measurement, Comparison, Change, Estimate, CheckResult, Finding)
+"""What the Python API gives a program, a template may read too."""
+
 ATTRIBUTES: Mapping[type, str] = {
-    Run: (
-        "name path format system ran_by stake evaluator identity measurements find incomplete limitations "
-        "publication inferences is_plain"
-    ),
-    Measurement: "metric slice system value unit n correct inferred higher_is_better",
-    Comparison: "before after rows comparable confounded obstacles differences unknown left_out",
-    Change: "before after delta relative estimate",
-    Estimate: "interval method p_value significant",
     Difference: "field kind before after",
     Assessment: "evidence_class lacks",
     Publication: "source url qualifier figures statements",
@@ -74,10 +69,8 @@ ATTRIBUTES: Mapping[type, str] = {
     ChartRow: "label reading value interval style joined note",
     ArtifactPage: "path name kind run findings waived",
     ResultsExcerpt: "run whole",
-    CheckResult: "unchecked skipped gaps",
-    Finding: "rule severity path line message",
 }
-"""The view that a template has of each type: the attributes that it may read, separated by spaces."""
+"""The view that a template has of each other type: the attributes that it may read, separated by spaces."""
 
 
 class Sandbox(ImmutableSandboxedEnvironment):
@@ -87,7 +80,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
         kind = type(obj)
         if kind in ATTRIBUTES:
             return attr in ATTRIBUTES[kind].split()
-        is_ours = kind.__module__.startswith("cortex_reports.")
+        is_ours = kind.__module__.startswith("cortex_reports.") and kind not in PUBLIC
         if is_ours and not (isinstance(obj, str) and hasattr(str, attr)):
             return False
         return super().is_safe_attribute(obj, attr, value)
