@@ -252,3 +252,69 @@ def test_a_speed_up_between_two_commands(ws):
     assert_binds(ws, marked("## Speed\n\nripgrep is 2.0x{ratio(shell:grep, shell:ripgrep)} faster than grep."))
     assert "the direction differs" in assert_binds(ws, "## Speed\n\ngrep is 2.0x faster than ripgrep.")
     assert_binds(ws, "## Speed\n\nripgrep is 2.0x faster than GNU grep on Windows.")
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "{} reports approx. 56%{} accuracy on LOCOMO.",
+        "{} scores approx. 56%{} on LOCOMO.",
+        "{} obtiene aprox. 56%{} de exactitud en LOCOMO.",
+    ],
+)
+def test_a_number_after_an_abbreviation_belongs_to_the_subject_before_it(ws, sentence):
+    ws.reports(run=judged(56))
+    assert_binds(ws, "# Acme\n\n" + sentence.format("Mem0", ""))
+    assert_binds(ws, "# Acme\n\n" + sentence.format("Acme", marked("{run}")))
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Mem0 reports ca. 56% accuracy.",
+        "Mem0 reports c. 56% accuracy.",
+        "Mem0 reports an est. 56% accuracy.",
+        "Mem0 reports an avg. accuracy of 56%.",
+        "Mem0 Inc. reports 56% accuracy.",
+        "For Mem0, Chhikara et al. report 56% accuracy.",
+        "Mem0 does well, e.g. 56% accuracy.",
+        "Mem0 does well, i.e. 56% accuracy.",
+        "Mem0 logra buenas cifras, p. ej. 56% de exactitud.",
+        "Mem0 logra un máx. 56% de exactitud.",
+        "Mem0 logra en prom. 56% de exactitud.",
+    ],
+)
+def test_an_abbreviation_does_not_part_a_rival_from_its_number(ws, sentence):
+    ws.reports(run=judged(56))
+    assert_binds(ws, f"## LOCOMO\n\n{sentence}")
+
+
+def test_a_full_stop_does_part_a_rival_from_our_number(ws):
+    ws.reports(run=judged(56))
+    assert_binds(ws, marked("## LOCOMO\n\nMem0 is a rival. Accuracy is 56%{run}."))
+
+
+@pytest.mark.parametrize("name", ["Cortex", "This project's fork"])
+def test_no_product_is_assumed(ws, name):
+    ws.reports(run=judged(56))
+    ws.write("cortex-reports.toml", 'reports = ["reports"]\ndocs = ["README.md"]\n')
+    assert_binds(ws, f"{name} scores 56% on LOCOMO.")
+
+
+@pytest.mark.parametrize("key", ["recall_at_10", "recallAt10", "R@10", "recall_10"])
+def test_a_metric_is_known_by_any_spelling(ws, key):
+    ws.reports(run={key: 0.812, "precision_at_10": 0.812, "recall_at_5": 0.812})
+    path = f"['{key}']" if "@" in key else key
+    assert_binds(ws, marked(f"Our R@10 is 0.812{{run#{path}}}."))
+
+
+def test_a_middle_dot_parts_two_results(two_runs):
+    assert_binds(two_runs, marked("## LOCOMO\n\n70%{tuned:temporal} temporal · 42%{tuned:multi-hop} multi-hop"))
+
+
+def test_a_lexicon_can_add_a_synonym(ws):
+    ws.reports(run=judged(56, slices={"temporal": 0.7, "multi-hop": 0.42}))
+    assert_binds(ws, "## LOCOMO\n\nZeitfragen: 70%")
+    ws.write("de.toml", '[synonyms]\ntemporal = "zeitfrage{,n}"\n')
+    ws.write("cortex-reports.toml", 'reports = ["reports"]\ndocs = ["README.md"]\nlexicons = ["de.toml"]\n')
+    assert_binds(ws, marked("## LOCOMO\n\nZeitfragen: 70%{run:temporal}"))

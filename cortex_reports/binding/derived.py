@@ -1,173 +1,173 @@
-"""Matches changes and counts, mostly through the scores that stand beside them."""
+"""Matches changes, spreads and counts, mostly through the scores that stand beside them."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import combinations
 from typing import NamedTuple
 
-from cortex_reports.binding.mentions import Mention
-from cortex_reports.binding.other_settings import is_elsewhere
-from cortex_reports.binding.scores import TELLING_FIGURES
+from cortex_reports.binding.anchors import Anchor, Anchors, Phase
+from cortex_reports.binding.mentions import TELLING_DIGITS, Mention
+from cortex_reports.binding.other_settings import OtherSettings
 from cortex_reports.binding.source_index import SourceIndex
-from cortex_reports.binding.sources import Source
-from cortex_reports.binding.subjects import label_is_about, sentence_is_about
-from cortex_reports.binding.verdicts import Trial, Verdict, attempt
-from cortex_reports.binding.words import AFTER, BEFORE, METRICS, OURS, spoken
+from cortex_reports.binding.verdicts import UNMATCHED, BindVerdict, Trial, attempt
 from cortex_reports.claims.claims import ClaimReader
-from cortex_reports.docs.model import Passage
 from cortex_reports.language.comparisons import race_after
+from cortex_reports.language.concepts import CORRECT, NO_WORDS, QUESTIONS
 from cortex_reports.language.unit_words import POINTS, TIMES
 from cortex_reports.model.units import PERCENT
 from cortex_reports.project.selectors import short_reference
 
-_MOST_RUNS = 12
+
+class _AnchorPair(NamedTuple):
+    before: Anchor
+    after: Anchor
+
+    def turned(self) -> "_AnchorPair":
+        return _AnchorPair(self.after, self.before)
+
+    def baseline_first(self) -> "_AnchorPair":
+        return self.turned() if self.before.phase > self.after.phase else self
+
+    def applied(self, function: str) -> str:
+        return f"{function}({self.before.expression}, {self.after.expression})"
 
 
-class Anchor(NamedTuple):
-    """A score whose source is known."""
+class DerivedMatcher:
+    def __init__(self, reader: ClaimReader, index: SourceIndex, scores: Mapping[Mention, BindVerdict]) -> None:
+        self._reader = reader
+        self._index = index
+        self._anchors = Anchors(index, scores)
 
-    source: Source
-    expression: str
-    phase: int
-    """Lower for a baseline, higher for what is set against it."""
+    def decide(self, mention: Mention) -> BindVerdict:
+        if mention.kind == "count":
+            return self._count(mention)
+        if mention.kind == "spread":
+            return self._spread(mention)
+        if ratio := self._ratio_of_commands(mention):
+            return attempt(self._reader, mention, ratio).verdict()
+        return self._change(mention)
 
+    def _spread(self, mention: Mention) -> BindVerdict:
+        anchors = self._anchors.with_it(mention)
+        if not anchors:
+            return UNMATCHED
+        source = anchors[0].source
+        spread = source.run.find("stddev", source.measurement.slice) if source.measurement else None
+        if spread is None:
+            return UNMATCHED
+        trial = attempt(self._reader, mention, short_reference(source.run, spread))
+        return trial.verdict() if trial.holds else UNMATCHED
 
-def _phase(said: frozenset[str]) -> int:
-    return -1 if BEFORE in said else 1 if said & {AFTER, OURS} else 0
-
-
-class Derived:
-    def __init__(self, reader: ClaimReader, index: SourceIndex, levels: Mapping[Mention, Verdict]) -> None:
-        self._reader, self._index = reader, index
-        self._anchors: dict[tuple[Passage, int], list[Anchor]] = defaultdict(list)
-        for mention, verdict in levels.items():
-            if verdict.source:
-                said = spoken(mention.layers[0].text)
-                phase = _phase(verdict.source.words) or _phase(said | ({OURS} if said & index.product else set()))
-                anchor = Anchor(verdict.source, verdict.expressions[0], phase)
-                self._anchors[mention.passage, 0 if mention.passage.cell else mention.sentence].append(anchor)
-
-    def _in(self, cells: Sequence[Passage]) -> list[Anchor]:
-        return [anchor for cell in cells for anchor in self._anchors.get((cell, 0), ())]
-
-    def _beside(self, mention: Mention) -> list[Anchor]:
-        if cell := mention.passage.cell:
-            found = self._in(cell.table.rows[cell.row]) or self._in([row[cell.column] for row in cell.table.rows])
+    def _count(self, mention: Mention) -> BindVerdict:
+        if CORRECT in mention.nearest.words:
+            function = "correct"
+        elif QUESTIONS in mention.nearest.words:
+            function = "n"
         else:
-            found = self._anchors.get((mention.passage, mention.sentence), [])
-        metrics = METRICS & spoken(" ".join(layer.text for layer in mention.layers[:2]))
-        fitting = (a for a in found if not (metrics and a.source.metric & METRICS) or metrics & a.source.metric)
-        return list({anchor.source: anchor for anchor in fitting}.values())
-
-    def _named(self, mention: Mention) -> list[Anchor]:
-        return [Anchor(s, s.expression, _phase(s.words)) for s in self._index.point(mention).named[:_MOST_RUNS]]
-
-    def decide(self, mention: Mention) -> Verdict:
-        return (self._count if mention.is_count else self._spread if mention.is_spread else self._change)(mention)
-
-    def _spread(self, mention: Mention) -> Verdict:
-        for anchor in self._anchors.get((mention.passage, 0 if mention.passage.cell else mention.sentence), [])[:1]:
-            run, measurement = anchor.source.run, anchor.source.measurement
-            if spread := measurement and run.find("stddev", measurement.slice):
-                trial = attempt(self._reader, mention, short_reference(run, spread))
-                return trial.verdict() if trial.holds else Verdict("unmatched")
-        return Verdict("unmatched")
-
-    def _count(self, mention: Mention) -> Verdict:
-        said = spoken(mention.layers[0].text)
-        function = "correct" if "correct" in said else "n" if "questions" in said else None
-        anchors = self._beside(mention)
-        is_anchored = bool(anchors)
-        measured = [a for a in anchors or self._named(mention) if a.source.measurement and function]
-        holding = [
-            trial for a in measured if (trial := attempt(self._reader, mention, f"{function}({a.expression})")).holds
-        ]
+            return UNMATCHED
+        beside = self._anchors.beside(mention)
+        trials = []
+        for anchor in beside or self._anchors.named_by(mention):
+            if anchor.source.measurement:
+                trials.append(attempt(self._reader, mention, f"{function}({anchor.expression})"))
         # Where the scores beside it all have this size, any of them serves.
-        if holding and (len(holding) == len(measured) if is_anchored else len(measured) == 1):
-            return holding[-1].verdict()
-        return Verdict("unmatched")
+        is_singled_out = len(trials) == 1 or (trials and beside)
+        if is_singled_out and all(trial.holds for trial in trials):
+            return trials[-1].verdict()
+        return UNMATCHED
 
-    def _change(self, mention: Mention) -> Verdict:
-        if race := self._race(mention):
-            return attempt(self._reader, mention, race).verdict()
-        anchors = self._beside(mention)
-        own = self._anchors.get((mention.passage, 0), []) if mention.passage.cell else []
-        pairs = [] if own else [pair for pair in combinations(anchors, 2) if _are_alike(*pair)]
-        is_stated = bool(pairs)
-        if not pairs:
-            pairs = list(self._unstated_pairs(mention, own or anchors))
-        if not (anchors or self._is_about_runs(mention, pairs)):
-            return Verdict("unmatched")
-        ordered = list(dict.fromkeys((b, a) if a.phase > b.phase else (a, b) for a, b in pairs))
-        trials = [self._try(mention, before, after) for before, after in ordered]
-        holding = [(trial, pair) for trial, pair in zip(trials, ordered, strict=True) if trial.holds]
+    def _change(self, mention: Mention) -> BindVerdict:
+        beside = self._anchors.beside(mention)
+        in_its_cell = self._anchors.with_it(mention) if mention.passage.cell else []
+        stated = [] if in_its_cell else _like_pairs(beside)
+        found = stated or list(self._unstated_pairs(mention, in_its_cell or beside))
+        if not beside and not self._is_about_runs(mention, found):
+            return UNMATCHED
+        trials = {pair: self._try(mention, pair) for pair in map(_AnchorPair.baseline_first, found)}
+        holding = [pair for pair, trial in trials.items() if trial.holds]
+
         if len(holding) == 1:
-            trial, (before, after) = holding[0]
-            is_singled_out = own or before.phase < after.phase or len(set(map(frozenset, ordered))) == 1
-            if is_stated or mention.figures >= (2 if is_singled_out else TELLING_FIGURES):
-                return trial.verdict()
+            pair = holding[0]
+            is_only_pair = len(set(map(frozenset, trials))) == 1
+            is_singled_out = in_its_cell or pair.before.phase < pair.after.phase or is_only_pair
+            needed_digits = 2 if is_singled_out else TELLING_DIGITS
+            if stated or mention.significant_digits >= needed_digits:
+                return trials[pair].verdict()
         if holding:
-            return Verdict("ambiguous", [trial.expression for trial, _ in holding])
-        if len(ordered) == 1 and (is_stated or ordered[0][0].phase < 0):
-            before, after = ordered[0]
-            turned = self._try(mention, after, before)
-            if turned.holds and before.phase == after.phase:
-                return Verdict("ambiguous", [turned.expression], detail="nothing says which side is the baseline")
-            return trials[0].verdict()
-        return Verdict("unmatched")
+            return BindVerdict("ambiguous", [trials[pair].expression for pair in holding])
+        if len(trials) != 1:
+            return UNMATCHED
 
-    def _race(self, mention: Mention) -> str | None:
+        [(pair, trial)] = trials.items()
+        if not stated and pair.before.phase is not Phase.BASELINE:
+            return UNMATCHED
+        turned = self._try(mention, pair.turned())
+        if turned.holds and pair.before.phase == pair.after.phase:
+            return BindVerdict("ambiguous", [turned.expression], detail="nothing says which side is the baseline")
+        return trial.verdict()
+
+    def _ratio_of_commands(self, mention: Mention) -> str | None:
         """The ratio that "a is 3× faster than b" states, of two commands in one file."""
-        number = mention.number
-        said = race_after(mention.prose, number) if number.unit == TIMES and not mention.passage.cell else None
-        if said is None:
+        if mention.number.unit != TIMES or mention.passage.cell:
             return None
-        subject, other = (self._index.command_named(name) for name in (mention.clauses[-1], said.other))
-        if not (subject and other) or subject is other or subject.run is not other.run:
+        race = race_after(mention.prose, mention.number)
+        if race is None:
             return None
-        is_about = sentence_is_about(mention, subject.words | {"ran"}, self._index.vocabulary, frozenset())
-        if not (is_about and label_is_about(said.other, other.words)) or is_elsewhere(mention, subject, frozenset()):
+        index = self._index
+        subject = index.command_named(mention.clauses[-1])
+        other = index.command_named(race.other)
+        if not subject or not other or subject is other or subject.run is not other.run:
             return None
-        faster, slower = (subject, other) if said.is_faster else (other, subject)
-        return f"ratio({slower.expression}, {faster.expression})"
+        # Here the product's name explains nothing: the sentence must name the command itself.
+        subject_words = subject.words | index.concepts.listed("racing")
+        if not index.subjects.sentence_is_about(mention, subject_words, product=NO_WORDS):
+            return None
+        if not index.subjects.label_is_about(race.other, other.words):
+            return None
+        if OtherSettings(index.concepts, index.subjects, product=NO_WORDS).rule_out(mention, subject):
+            return None
+        if race.is_faster:
+            return f"ratio({other.expression}, {subject.expression})"
+        return f"ratio({subject.expression}, {other.expression})"
 
-    def _is_about_runs(self, mention: Mention, pairs: list[tuple[Anchor, Anchor]]) -> bool:
-        names = frozenset().union(*(anchor.source.words for pair in pairs for anchor in pair))
-        return sentence_is_about(mention, names, self._index.vocabulary, self._index.product)
+    def _is_about_runs(self, mention: Mention, pairs: list[_AnchorPair]) -> bool:
+        names = NO_WORDS
+        for before, after in pairs:
+            names |= before.source.words | after.source.words
+        return self._index.subjects.sentence_is_about(mention, names, self._index.product)
 
-    def _unstated_pairs(self, mention: Mention, anchors: list[Anchor]) -> Iterator[tuple[Anchor, Anchor]]:
+    def _unstated_pairs(self, mention: Mention, anchors: list[Anchor]) -> Iterator[_AnchorPair]:
         """The other side is elsewhere in the table, or is not shown at all."""
         cell = mention.passage.cell
-        in_table = self._in([other for row in cell.table.rows for other in row]) if cell else []
-        for anchor in anchors or self._named(mention):
-            source = anchor.source
-            shown = [other for other in in_table if other.source is not source and _are_alike(anchor, other)]
-            alike = self._index.alike(source)[:_MOST_RUNS]
-            unshown = (Anchor(s, s.expression, _phase(s.words)) for s in alike if s is not source)
-            same_slice = [other for other in shown if other.source.part == source.part]
-            yield from ((other, anchor) for other in same_slice or shown or unshown)
+        in_table = self._anchors.in_table(cell.table) if cell else []
+        for anchor in anchors or self._anchors.named_by(mention):
+            shown = [other for other in in_table if other.source is not anchor.source and anchor.is_like(other)]
+            of_same_part = [other for other in shown if other.source.part == anchor.source.part]
+            for other in of_same_part or shown or self._anchors.in_other_runs(anchor):
+                yield _AnchorPair(other, anchor)
 
-    def _try(self, mention: Mention, before: Anchor, after: Anchor) -> Trial:
+    def _try(self, mention: Mention, pair: _AnchorPair) -> Trial:
         unit = mention.number.unit or mention.context.unit
         if unit == TIMES:
-            orders = ((after, before), (before, after))
-            trials = [attempt(self._reader, mention, f"ratio({a.expression}, {b.expression})") for a, b in orders]
-            return next((trial for trial in trials if trial.holds), trials[0])
-        sides = f"({before.expression}, {after.expression})"
-        trial = attempt(self._reader, mention, ("rel" if unit == PERCENT else "delta") + sides)
-        if unit == PERCENT and not trial.holds:
-            as_points = attempt(
-                self._reader, replace(mention, number=mention.number._replace(unit=POINTS)), f"delta{sides}"
-            )
-            if as_points.holds:
-                return trial._replace(
-                    difference=f"{trial.difference}; the figure is the difference, so write it in points"
-                )
+            return self._try_as_ratio(mention, pair)
+        if unit == PERCENT:
+            return self._try_as_relative(mention, pair)
+        return attempt(self._reader, mention, pair.applied("delta"))
+
+    def _try_as_ratio(self, mention: Mention, pair: _AnchorPair) -> Trial:
+        growth = attempt(self._reader, mention, pair.turned().applied("ratio"))
+        shrinkage = attempt(self._reader, mention, pair.applied("ratio"))
+        return shrinkage if shrinkage.holds and not growth.holds else growth
+
+    def _try_as_relative(self, mention: Mention, pair: _AnchorPair) -> Trial:
+        trial = attempt(self._reader, mention, pair.applied("rel"))
+        if trial.holds:
+            return trial
+        in_points = replace(mention, number=mention.number._replace(unit=POINTS))
+        if attempt(self._reader, in_points, pair.applied("delta")).holds:
+            return trial._replace(difference=f"{trial.difference}; the figure is the difference, so write it in points")
         return trial
 
 
-def _are_alike(one: Anchor, other: Anchor) -> bool:
-    """The same measurement of two runs, or of two rows of one file."""
-    first, second = one.source, other.source
-    return first.metric == second.metric and (first.part == second.part or first.run is second.run)
+def _like_pairs(anchors: list[Anchor]) -> list[_AnchorPair]:
+    return [_AnchorPair(first, second) for first, second in combinations(anchors, 2) if first.is_like(second)]

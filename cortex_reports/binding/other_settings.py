@@ -6,88 +6,99 @@ No list holds every name, so a name is known by its place: beside one that does 
 import re
 from collections.abc import Sequence
 
-from cortex_reports.binding.mentions import Heading, Mention
-from cortex_reports.binding.sources import Source
-from cortex_reports.binding.subjects import (
-    heads_other_figures,
-    unexplained_in_heading,
-    unexplained_in_label,
-    without_asides,
-)
-from cortex_reports.binding.words import spoken, words
+from cortex_reports.binding.mentions import Mention
+from cortex_reports.binding.sources import NumberSource
+from cortex_reports.binding.subjects import SubjectTests, without_asides
+from cortex_reports.binding.surroundings import Heading
+from cortex_reports.language.captions import names_a_variant, shots_named, split_named
+from cortex_reports.language.concepts import Concepts, Words
 from cortex_reports.model.text import name_key
 
 _LONGEST_NAME = 3
-_NAME_LIKE = re.compile(r"[A-Za-z][ -]?\d|\d[A-Za-z]|[A-Z]{3}|[a-z][A-Z]")
-_SPLITS = re.compile(
-    r"(?i)\b(?:(?P<dev>dev|val|valid|validation|development)|(?P<test>test|held.out)|(?P<train>train))\b"
+_NAME_LIKE = re.compile(
+    r"""
+      [A-Za-z][ -]?\d    # SST-2
+    | \d[A-Za-z]         # 7B
+    | [A-Z]{3}           # DMR
+    | [a-z][A-Z]         # HotpotQA
+    """,
+    re.VERBOSE,
 )
-_VARIANT = re.compile(r"(?i)\((?:no|w/o|without|sin|only|[-−+]) \w|\bonly\)")
-_SHOTS = re.compile(r"(?i)\b(\d+|zero)[ -]shot")
 
 
-def is_elsewhere(mention: Mention, source: Source, product: frozenset[str]) -> bool:
-    if _is_under_other_setting(mention, source):
-        return True
-    if any(_heads_another(heading, mention, source, product) for heading in mention.headings):
-        return True
-    cell = mention.passage.cell
-    if cell is None:
+class OtherSettings:
+    def __init__(self, concepts: Concepts, subjects: SubjectTests, product: Words) -> None:
+        self._concepts = concepts
+        self._subjects = subjects
+        self._product = product
+
+    def rule_out(self, mention: Mention, source: NumberSource) -> bool:
+        if self._names_other_protocol(mention, source):
+            return True
+        if any(self._heads_another(heading, mention, source) for heading in mention.headings):
+            return True
+        cell = mention.passage.cell
+        if cell is None:
+            return False
+        header, *body = cell.table.rows
+        if self._labels_another(cell.column_header, [other.text for other in header], source):
+            return True
+        return self._labels_another(cell.row_header, [row[0].text for row in body], source)
+
+    def _names_other_protocol(self, mention: Mention, source: NumberSource) -> bool:
+        # A heading that is only "Development" or "Validation" names no split.
+        bare_headings = {heading.text for heading in mention.headings if len(heading.text.split()) == 1}
+        texts = [near.text for near in mention.own_surroundings if near.text not in bare_headings]
+        read = self._concepts.reader.read
+        said = read(" ; ".join(texts))
+        stated_split = split_named(read(source.stated.get("split", "")))
+        if stated_split and split_named(said) not in (None, stated_split):
+            return True
+        stated_shots = source.stated.get("shots")
+        return bool(stated_shots) and shots_named(said) not in (None, stated_shots)
+
+    def _heads_another(self, heading: Heading, mention: Mention, source: NumberSource) -> bool:
+        stated_names = [source.stated[key] for key in ("benchmark", "model") if key in source.stated]
+        known = source.words.union(self._product, *map(self._concepts.of, source.stated.values()))
+
+        def is_explained(text: str) -> bool:
+            return self._subjects.explains_heading(text, known) or name_key(text) in map(name_key, stated_names)
+
+        if self._subjects.heads_unmeasured_figures(heading.text, known):
+            return True
+        name = without_asides(heading.text)
+        if len(name.split()) > _LONGEST_NAME or is_explained(name):
+            return False
+
+        # The heading may be a name. It is one if it says what nothing else does, or if its siblings do.
+        rest = " ; ".join(near.text for near in mention.surroundings if near.text != heading.text)
+        unsaid_names = [stated for stated in stated_names if not self._names(rest, stated)]
+        if unsaid_names and _NAME_LIKE.search(name):
+            return True
+        unsaid_words = (source.run_words | source.part) - self._product - self._concepts.spoken(rest)
+        for sibling in filter(is_explained, heading.siblings):
+            if self._concepts.spoken(sibling) & unsaid_words:
+                return True
+            if any(self._names(sibling, stated) for stated in unsaid_names):
+                return True
         return False
-    columns, rows = [other.text for other in cell.table.rows[0]], [row[0].text for row in cell.table.rows[1:]]
-    return _labels_another(cell.column_header, columns, source, product) or _labels_another(
-        cell.row_header, rows, source, product
-    )
 
+    def _names(self, text: str, name: str) -> bool:
+        shared = self._concepts.spoken(text) & self._concepts.of(name)
+        return bool(shared - self._product) or name_key(name) in name_key(text)
 
-def _is_under_other_setting(mention: Mention, source: Source) -> bool:
-    # A heading that is only "Development" or "Validation" names no split.
-    plain_headings = {heading.text for heading in mention.headings if len(heading.text.split()) == 1}
-    said = " ; ".join(layer.text for layer in mention.layers if layer.is_own and layer.text not in plain_headings)
-    split, stated_split = _SPLITS.search(said), _SPLITS.search(source.stated.get("split", ""))
-    if split and stated_split and split.lastgroup != stated_split.lastgroup:
-        return True
-    shots, stated_shots = _SHOTS.search(said), source.stated.get("shots")
-    return bool(shots and stated_shots and shots[1].lower().replace("zero", "0") != stated_shots)
-
-
-def _names(text: str, value: str, product: frozenset[str]) -> bool:
-    return bool(spoken(text) & words(value) - product) or name_key(value) in name_key(text)
-
-
-def _heads_another(heading: Heading, mention: Mention, source: Source, product: frozenset[str]) -> bool:
-    subjects = [source.stated[key] for key in ("benchmark", "model") if key in source.stated]
-    known = source.words.union(product, *map(words, source.stated.values()))
-
-    def is_explained(text: str) -> bool:
-        return not unexplained_in_heading(text, known) or name_key(text) in map(name_key, subjects)
-
-    if heads_other_figures(heading.text, known):
-        return True
-    name = without_asides(heading.text)
-    if len(name.split()) > _LONGEST_NAME or is_explained(name):
+    def _labels_another(self, label: str, parallel_labels: Sequence[str], source: NumberSource) -> bool:
+        known = source.words | self._product
+        if self._subjects.explains_label(label, known):
+            return False
+        source_is_a_variant = known & self._concepts.listed("variant_word")
+        if not source_is_a_variant and names_a_variant(self._concepts.reader.read(label)):
+            return True
+        run_names = source.run_words - source.benchmark
+        named = self._concepts.spoken(label) & run_names
+        bare_label = name_key(without_asides(label))
+        for other in parallel_labels:
+            fits_better = name_key(other) == bare_label or named < self._concepts.spoken(other) & run_names
+            if other != label and fits_better and self._subjects.explains_label(other, known):
+                return True
         return False
-    rest = " ; ".join(layer.text for layer in mention.layers if layer.text != heading.text)
-    unnamed = [subject for subject in subjects if not _names(rest, subject, product)]
-    if unnamed and _NAME_LIKE.search(name):
-        return True
-    unsaid = (source.origin | source.part) - product - spoken(rest)
-    return any(
-        is_explained(sibling) and (spoken(sibling) & unsaid or any(_names(sibling, s, product) for s in unnamed))
-        for sibling in heading.siblings
-    )
-
-
-def _labels_another(label: str, parallel: Sequence[str], source: Source, product: frozenset[str]) -> bool:
-    known = source.words | product
-    if not unexplained_in_label(label, known):
-        return False
-    if _VARIANT.search(label) and not known & {"no", "without", "sin", "only"}:
-        return True
-    bare, named = name_key(without_asides(label)), spoken(label) & source.origin - source.benchmark
-    return any(
-        other != label
-        and (name_key(other) == bare or named < spoken(other) & source.origin - source.benchmark)
-        and not unexplained_in_label(other, known)
-        for other in parallel
-    )

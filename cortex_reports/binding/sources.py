@@ -1,161 +1,156 @@
 """Everything in a project that a number could come from, with the words that name it."""
 
-import re
-from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations, islice
-from typing import Any
+from itertools import islice
+from pathlib import PurePosixPath
 
-from cortex_reports.binding.words import BENCHMARKS, WHOLE, words
-from cortex_reports.files.source import jsonpath_of, walk
-from cortex_reports.model.run import Measurement, Pointer, Run
-from cortex_reports.model.text import name_key
+from cortex_reports.language.concepts import ACCURACY, NO_WORDS, TIME, WHOLE, Concepts, Words
+from cortex_reports.model import units
+from cortex_reports.model.run import OVERALL, Measurement, Run
 from cortex_reports.project.project import Project
 from cortex_reports.project.selectors import artifact_reference, headline_of, short_reference
-from cortex_reports.results.reading import finite
+from cortex_reports.results.citable_values import CitableValue, citable_values
+from cortex_reports.results.raw_values import RawValue, RawValues
 
-# A longer array holds items, whose means are results; its rows are not.
-_MOST_ROWS = 200
-_FEWEST_ITEMS = 10
 _MOST_VALUES = 5000
-_SWEPT = re.compile(r"(?i)(?:^|[_ ])(?:k|size|step|epoch|seed|dim\w*|alpha|threads|category|id|version)$")
-_STATED = {"benchmark": "benchmark", "dataset": "benchmark", "model": "model", "modelname": "model", "split": "split"}
-_SETTINGS = words("config configuration settings params parameters args options seed version thresholds")
+_STATED_FIELDS = ("benchmark", "model", "split", "judge")
 
 
 @dataclass(frozen=True, eq=False)
-class Source:
+class NumberSource:
+    """A measurement of a known format, or a raw value of a plain file."""
+
+    concepts: Concepts
     run: Run
-    metric: frozenset[str]
-    part: frozenset[str]
+    metric: Words
+    part: Words
     """The words of its slice, or of the keys and row that lead to it. Empty for the whole run."""
-    measurement: Measurement | None = None
-    raw: str = ""
-    """The expression, where it is not a measurement."""
-    is_default: bool = False
+    other_part: Words
+    """A second name for the part."""
+    is_default: bool
     """Whether a doc that names no metric means this one."""
-    other_part: frozenset[str] = frozenset()
-    """A second name for the slice."""
-    fields: tuple[tuple[str, str], ...] = ()
-    """What the objects around a raw value say that it was run on, outermost first."""
+    settings: tuple[tuple[str, str], ...]
+    """What it was run on, where that varies within its file."""
+    measurement: Measurement | None = None
+    raw_expression: str = ""
 
     @cached_property
     def stated(self) -> dict[str, str]:
         """Its `benchmark`, `model`, `split`, `judge` and `shots`, as far as its file gives them."""
-        identity = {key: str(value) for key, value in self.run.identity.items() if key in (*_STATED.values(), "judge")}
-        return identity | dict(self.fields) | dict(self.measurement.settings if self.measurement else ())
+        identity = {key: str(value) for key, value in self.run.identity.items() if key in _STATED_FIELDS}
+        return identity | dict(self.settings)
 
     @cached_property
     def expression(self) -> str:
-        return short_reference(self.run, self.measurement) if self.measurement else self.raw
+        if self.measurement:
+            return short_reference(self.run, self.measurement)
+        return self.raw_expression
 
     @cached_property
-    def benchmark(self) -> frozenset[str]:
-        stated = words(str(self.run.identity.get("benchmark", "")))
-        return stated | (BENCHMARKS & (words(self.run.path) | self.part | self.metric))
+    def benchmark(self) -> Words:
+        stated = self.concepts.of(str(self.run.identity.get("benchmark", "")))
+        in_names = self.concepts.of(self.run.path) | self.part | self.metric
+        return stated | (in_names & self.concepts.benchmarks)
 
     @cached_property
-    def origin(self) -> frozenset[str]:
-        """The words of its run."""
+    def run_words(self) -> Words:
         run = self.run
-        system = None if run.stake == "vendor" and not run.ran_by else run.system
-        names = (run.name, run.path.rpartition("/")[2], system, *map(run.identity.get, ("model", "profile")))
-        return words(" ".join(str(name) for name in names if name)) | self.benchmark
+        is_our_own = run.stake == "vendor" and not run.ran_by
+        system = None if is_our_own else run.system
+        file_name = PurePosixPath(run.path).name
+        names = (run.name, file_name, system, run.identity.get("model"), run.identity.get("profile"))
+        return self.concepts.of(" ".join(str(name) for name in names if name)) | self.benchmark
 
     @cached_property
-    def family(self) -> frozenset[str]:
+    def series(self) -> Words:
         """Shared by the files of one run on several benchmarks, as `third-locomo` and `third-dmr` are."""
-        return words(self.run.path) - self.benchmark
+        return self.concepts.of(self.run.path) - self.benchmark
 
     @cached_property
-    def words(self) -> frozenset[str]:
-        return self.origin | self.metric | (self.part | self.other_part or {WHOLE})
+    def words(self) -> Words:
+        part = self.part | self.other_part
+        return self.run_words | self.metric | (part or {WHOLE})
 
 
-def find_sources(project: Project) -> list[Source]:
-    found: list[Source] = []
+def find_sources(project: Project, concepts: Concepts) -> list[NumberSource]:
+    sources: list[NumberSource] = []
     for artifact in project.artifacts:
-        if artifact.run and artifact.source and not artifact.is_broken:
-            raw = islice(_raw_values(artifact.run, artifact.source.data, "", (), frozenset()), _MOST_VALUES)
-            found += raw if artifact.is_plain else _measurements(artifact.run)
-    return found
+        if not artifact.run or not artifact.source or artifact.is_broken:
+            continue
+        if artifact.is_plain:
+            sources += _raw_sources(concepts, artifact.run, artifact.source.data)
+        else:
+            sources += _stated_sources(concepts, artifact.run)
+    return sources
 
 
-def _measurements(run: Run) -> Iterator[Source]:
-    headline, metrics = headline_of(run), {m.metric for m in run.measurements}
-    slices = {m.slice for m in run.measurements}
-    for m in run.measurements:
-        is_default = len(metrics) == 1 or m.metric == (headline.metric if headline else run.headline)
-        metric = words(m.metric) - {"fixed"}
-        is_default = is_default or (not run.headline and metric == {"accuracy"})
-        if run.evaluator_of(m) == "timing" and m.unit in ("s", "ms", "µs", "ns") and not metric:
-            metric = words("time")
-        part = words(m.slice) - {WHOLE} or words(m.slice, split_case=False) - {WHOLE}
-        if m.slice != "overall" and not part and len(slices) > 1:
-            part = frozenset({m.slice.lower()})
-        if m.value is not None:
-            yield Source(
-                run, metric, part, m, is_default=is_default, other_part=words(m.label or "") if part else frozenset()
-            )
+def _stated_sources(concepts: Concepts, run: Run) -> Iterator[NumberSource]:
+    headline = headline_of(run)
+    default_metric = headline.metric if headline else run.headline
+    has_one_metric = len({measurement.metric for measurement in run.measurements}) == 1
+    has_one_slice = len({measurement.slice for measurement in run.measurements}) == 1
+    for measurement in run.measurements:
+        if measurement.value is None:
+            continue
+        metric = _metric_words(concepts, run, measurement)
+        part = _slice_words(concepts, measurement.slice, has_one_slice)
+        stands_in_for_headline = not run.headline and metric == {ACCURACY}
+        yield NumberSource(
+            concepts,
+            run,
+            metric,
+            part,
+            other_part=concepts.of(measurement.label or "") if part else NO_WORDS,
+            is_default=has_one_metric or measurement.metric == default_metric or stands_in_for_headline,
+            settings=measurement.settings,
+            measurement=measurement,
+        )
 
 
-def _raw_values(run: Run, data: Any, path: str, keys: Pointer, row: frozenset[str]) -> Iterator[Source]:
-    if isinstance(data, dict):
-        fields = tuple((_STATED[name_key(k)], v) for k, v in data.items() if name_key(k) in _STATED and _is_name(v))
-        for key, value in data.items():
-            if not (words(key) and words(key) <= _SETTINGS) and not re.search(r"[|\r\n<>]|--", key):
-                for source in _raw_values(run, value, _joined(path, key), (*keys, key), row):
-                    yield replace(source, fields=fields + source.fields) if fields else source
-    elif isinstance(data, list) and all(isinstance(item, dict) for item in data):
-        if len(data) >= _FEWEST_ITEMS:
-            yield from _means(run, data, path, keys, row)
-        for selector, named, record in _rows(data) if len(data) <= _MOST_ROWS else ():
-            yield from _raw_values(run, record, path + selector, keys, row | named)
-    elif keys and finite(data) is not None:
-        yield _raw(run, f"{artifact_reference(run)}#{path}", keys, row)
+def _metric_words(concepts: Concepts, run: Run, measurement: Measurement) -> Words:
+    words = concepts.of(measurement.metric) - concepts.listed("metric_aside")
+    is_a_time = run.evaluator_of(measurement) == "timing" and units.dimension(measurement.unit) == "time"
+    if is_a_time and not words:
+        return frozenset({TIME})
+    return words
 
 
-def _joined(path: str, *keys: str | int) -> str:
-    step = jsonpath_of(keys)
-    return path + ("." if path and step[0] != "[" else "") + step
+def _slice_words(concepts: Concepts, name: str, is_only_slice: bool) -> Words:
+    for split_case in (True, False):
+        if words := concepts.of(name, split_case) - {WHOLE}:
+            return words
+    if name == OVERALL or is_only_slice:
+        return NO_WORDS
+    return frozenset({name.lower()})
 
 
-def _raw(run: Run, expression: str, keys: Pointer, row: frozenset[str]) -> Source:
-    metric, above = words(str(keys[-1])), words(" ".join(map(str, keys[:-1])))
-    return Source(
-        run, metric - {WHOLE}, (above | row) - {WHOLE}, raw=expression, is_default=metric <= {WHOLE, "accuracy"}
-    )
+def _raw_sources(concepts: Concepts, run: Run, data: object) -> Iterator[NumberSource]:
+    """Each is cited by its JSONPath, so that no marker depends on what was inferred of the file."""
+    raw_values = RawValues(run, data)
+    labels = {measurement.pointer: measurement.label for measurement in run.measurements}
+    for value in islice(citable_values(data), _MOST_VALUES):
+        found = raw_values.at(value.pointer, value.content)
+        name = found.metric.name if isinstance(found, RawValue) else found.metric
+        metric = concepts.of(name) - {WHOLE}
+        part = concepts.of(" ".join(value.keys[:-1])) | concepts.of(" ".join(value.row_names))
+        if name != value.keys[-1]:
+            # A key above it, or its row, names the metric.
+            part -= metric
+        label = None if value.is_mean else labels.get(value.pointer)
+        yield NumberSource(
+            concepts,
+            run,
+            metric,
+            part - {WHOLE},
+            other_part=concepts.of(label or ""),
+            is_default=metric <= {ACCURACY},
+            settings=value.identity,
+            raw_expression=_raw_expression(run, value),
+        )
 
 
-def _means(run: Run, records: list[dict[str, Any]], path: str, keys: Pointer, row: frozenset[str]) -> Iterator[Source]:
-    columns: dict[Pointer, int] = defaultdict(int)
-    for record in records:
-        for pointer, value in walk(record):
-            columns[pointer] += isinstance(value, bool) or finite(value) is not None
-    for pointer, count in columns.items():
-        is_field = all(isinstance(step, str) and not re.search(r"[|\r\n<>]|--", step) for step in pointer)
-        if count == len(records) and is_field:
-            expression = f"mean({artifact_reference(run)}#{_joined(path + '[*]', *pointer)})"
-            yield _raw(run, expression, (*keys, *pointer), row)
-
-
-def _rows(records: list[dict[str, Any]]) -> Iterator[tuple[str, frozenset[str], dict[str, Any]]]:
-    """Each row is selected by the fields that tell it apart. By position, a new row would rebind them all."""
-    keys = [key for key in (records[0] if records else ()) if re.fullmatch(r"(?!.*(?i:date|time|host|--))[\w -]+", key)]
-    texts = [key for key in keys if all(_is_name(record.get(key)) for record in records)]
-    settings = [key for key in keys if key == keys[0] or _SWEPT.search(key)]
-    numbers = [key for key in settings if all(finite(record.get(key)) is not None for record in records)]
-    choices = (fields for size in (1, 2, 3) for fields in combinations([*texts, *numbers][:10], size))
-    fields = next((f for f in choices if len({tuple(r[key] for key in f) for r in records}) == len(records)), ())
-    if len(records) == 1:
-        yield "[*]", frozenset(), records[0]
-    for record in records if fields and len(records) > 1 else ():
-        tests = " && ".join(f"{_joined('@', key)}=={record[key]!r}" for key in fields)
-        named = words(" ".join(str(record[key]) for key in fields))
-        yield f"[?{tests}]", named, {key: value for key, value in record.items() if key not in fields}
-
-
-def _is_name(value: object) -> bool:
-    return isinstance(value, str) and re.fullmatch(r"(?!.*--)[\w @:/.+=,()-]{1,80}", value) is not None
+def _raw_expression(run: Run, value: CitableValue) -> str:
+    reference = f"{artifact_reference(run)}#{value.jsonpath}"
+    return f"mean({reference})" if value.is_mean else reference

@@ -1,93 +1,75 @@
 """Whether the words around a number are about a source, or may be about a rival, a goal or another setting.
 
 An equal value under words that the source does not explain is a candidate, and no more.
+Throughout, `names` are the words of the source.
 """
 
 import re
 
 from cortex_reports.binding.mentions import Mention
-from cortex_reports.binding.words import AFTER, BEFORE, CHANGE, METRICS, OURS, WHOLE, spoken, words
+from cortex_reports.language.concepts import AFTER, BEFORE, CHANGE, OURS, WHOLE, Concepts, Words
+from cortex_reports.language.number_roles import is_share_of_other_things
 
-_LABELS = METRICS | {OURS, WHOLE, BEFORE, AFTER, CHANGE}
-_LABELS |= words(
-    "time tiempo mean median judge j llm higher lower better is n correct model modelo system sistema main final"
-)
-_FILLER = _LABELS | words(
-    """this that these its it has have had be been being were which now only also about around roughly
-    approximately nearly across over under within into out up down than then so still just each both same full
-    whole entire set split dataset score scored scoring reach reaches reached reaching achieve achieves achieved
-    achieving get gets got give gives gave obtain obtains obtained attain attains hit hits land lands take takes
-    took stand stands sit sits come comes came go goes went move moves moved rise rises rose fall falls fell
-    drop drops dropped grow grew climb climbs climbed improve improves improved increase increased decrease
-    decreased raise raised lift lifts cut cuts start starts started end ends ended stay stays stayed remain
-    remains measure measures measured record records recorded show shows answer answers answered point points
-    faster slower fewer less more times puntos menos mas rapido lento veces correctly right rate performance
-    quality retrieval search query task suite qa best strongest weakest top but while este esta estos estas su
-    sus se lo que son fue fueron era hay sobre entre desde hasta casi unos cerca solo tambien obtiene obtenemos
-    obtuvo alcanza alcanzamos alcanzo logra logramos logro da dio tarda tardo pasa paso sube subio baja bajo
-    queda llega llego mide midio responde acierta tasa rendimiento conjunto tarea busqueda recuperacion pero"""
-)
-_HEADINGS = words(
-    """highlights overview introduction features key findings analysis discussion details breakdown comparison tl dr
-    tldr why what how numbers speed status news faq glance resumen introduccion analisis detalle desglose comparacion
-    cifras velocidad estado gpu cpu api release version experiment experimento table tabla phase round expected
-    january february march april may june july august september october november december"""
-)
-_NOT_MEASURED = words(
-    """aim aims aiming target targets goal hope plan roadmap required without human random estimate
-    estimated objetivo meta sin humano humana azar estimado"""
-)
-_HEDGES = _NOT_MEASURED | words(
-    """expect expected want should would will must need require requires threshold except excluding alone ablation
-    chance upper if unless esperamos queremos deberia debe requiere umbral excepto si"""
-)
-_SHARE_OF_OTHER_THINGS = re.compile(
-    r" (?:of|de) (?!(?:\S+ ){0,3}?(?:questions|queries|answers"
-    r"|preguntas|respuestas|the time|exactitud|aciertos?|precisi))[a-z]"
-)
-
-
-def _unexplained(text: str, known: frozenset[str]) -> frozenset[str]:
-    return min(words(text) - known, words(text, split_case=False) - known, key=len)
+_ASIDE = re.compile(r"\(.*?\)")
+_NUMBERED_NAME = re.compile(r"[^\W\d][ -]\d{1,2}\b")
+_NUMBER_OR_VERSION = re.compile(r"v?[\d.]+")
 
 
 def without_asides(label: str) -> str:
-    return re.sub(r"\(.*?\)", "", label)
+    return _ASIDE.sub("", label)
 
 
-def unexplained_in_label(label: str, names: frozenset[str]) -> frozenset[str]:
-    return _unexplained(label, names | _LABELS)
+class SubjectTests:
+    def __init__(self, concepts: Concepts, source_words: Words) -> None:
+        """`source_words` are those of all the project's sources."""
+        self._concepts = concepts
+        self._plain_in_label = concepts.metrics | concepts.listed("plain_label") | {OURS, WHOLE, BEFORE, AFTER, CHANGE}
+        self._plain_in_prose = self._plain_in_label | concepts.listed("plain_prose")
+        self._plain_in_heading = self._plain_in_prose | concepts.listed("plain_heading")
+        self._known_in_project = source_words | self._plain_in_prose
 
+    def explains_label(self, label: str, names: Words) -> bool:
+        return not self._unexplained(label, names | self._plain_in_label)
 
-def unexplained_in_heading(heading: str, names: frozenset[str]) -> frozenset[str]:
-    """A number counts only as part of a name that the source has too, as in "Llama 3"."""
-    found = _unexplained(heading, names | _FILLER | _HEADINGS)
-    is_in_name = re.search(r"[^\W\d][ -]\d{1,2}\b", heading) and spoken(heading) & names - _FILLER - _HEADINGS
-    return found if is_in_name else frozenset(word for word in found if not re.fullmatch(r"v?[\d.]+", word))
+    def explains_heading(self, heading: str, names: Words) -> bool:
+        """A number counts only as part of a name that the source has too, as in "Llama 3"."""
+        unexplained = self._unexplained(heading, names | self._plain_in_heading)
+        shared_names = (self._concepts.spoken(heading) & names) - self._plain_in_heading
+        if shared_names and _NUMBERED_NAME.search(heading):
+            return not unexplained
+        return all(map(_NUMBER_OR_VERSION.fullmatch, unexplained))
 
+    def heads_unmeasured_figures(self, heading: str, names: Words) -> bool:
+        return self._says(heading, "not_measured", names)
 
-def heads_other_figures(heading: str, names: frozenset[str]) -> bool:
-    return bool(spoken(heading) & _NOT_MEASURED - names)
+    def label_is_about(self, label: str, names: Words) -> bool:
+        """Brackets mostly hold a unit or a note."""
+        return not self._says(label, "supposed", names) and self.explains_label(without_asides(label), names)
 
+    def sentence_is_about(self, mention: Mention, names: Words, product: Words) -> bool:
+        if is_share_of_other_things(mention.prose, mention.number):
+            return False
+        if any(self._says(clause, "supposed", names) for clause in mention.clauses):
+            return False
+        *earlier, own_clause = mention.clauses
+        ours = product | {OURS}
+        said = self._concepts.spoken(own_clause)
+        if said & ours:
+            return not (said - ours).isdisjoint(names | self._plain_in_prose)
+        if self._unexplained(own_clause, names | self._plain_in_prose):
+            return False
+        for clause in earlier:
+            is_about_us = self._concepts.spoken(clause) & ours
+            if not is_about_us and self._unexplained(clause, self._known_in_project):
+                return False
+        return True
 
-def _is_hedged(text: str, names: frozenset[str]) -> bool:
-    return bool(spoken(text) & _HEDGES - names)
+    def _says(self, text: str, word_class: str, names: Words) -> bool:
+        """Whether it has a word of the class that is not simply the source's name."""
+        found = self._concepts.spoken(text) & self._concepts.listed(word_class)
+        return not found <= names
 
-
-def label_is_about(label: str, names: frozenset[str]) -> bool:
-    """Brackets mostly hold a unit or a note."""
-    return not (_is_hedged(label, names) or unexplained_in_label(without_asides(label), names))
-
-
-def sentence_is_about(mention: Mention, names: frozenset[str], others: frozenset[str], ours: frozenset[str]) -> bool:
-    """`names` are the source's words, `others` those of all sources, and `ours` the product's."""
-    *earlier, clause = mention.clauses
-    if _SHARE_OF_OTHER_THINGS.match(mention.passage.text, mention.number.end):
-        return False
-    if any(_is_hedged(text, names) for text in mention.clauses):
-        return False
-    if spoken(clause) & (ours | {OURS}):
-        return bool(spoken(clause) & (names | _FILLER) - ours - {OURS})
-    if _unexplained(clause, names | _FILLER):
-        return False
-    return all(spoken(text) & (ours | {OURS}) or not _unexplained(text, others | _FILLER) for text in earlier)
+    def _unexplained(self, text: str, known: Words) -> Words:
+        split = self._concepts.of(text) - known
+        unsplit = self._concepts.of(text, split_case=False) - known
+        return min(split, unsplit, key=len)

@@ -4,18 +4,22 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from cortex_reports.binding.mentions import Mention
-from cortex_reports.binding.sources import Source
+from cortex_reports.binding.sources import NumberSource
 from cortex_reports.claims.agreement import disagreement
 from cortex_reports.claims.claims import ClaimReader
-from cortex_reports.model.units import PERCENT
+from cortex_reports.claims.values import Value
+from cortex_reports.model.units import FRACTION, PERCENT
 
 
-class Verdict(NamedTuple):
+class BindVerdict(NamedTuple):
     status: Literal["bound", "stale", "ambiguous", "unmatched"]
     expressions: Sequence[str] = ()
     """The one to write, the one that the number differs from, or the candidates."""
-    source: Source | None = None
+    source: NumberSource | None = None
     detail: str = ""
+
+
+UNMATCHED = BindVerdict("unmatched")
 
 
 class Trial(NamedTuple):
@@ -26,28 +30,40 @@ class Trial(NamedTuple):
     fault: str = ""
     """Why the expression may not be cited at all."""
 
-    def verdict(self, source: Source | None = None) -> Verdict:
+    def verdict(self, source: NumberSource | None = None) -> BindVerdict:
         if self.holds and self.fault:
-            return Verdict("ambiguous", [self.expression], detail=self.fault)
+            return BindVerdict("ambiguous", [self.expression], detail=self.fault)
         if self.holds:
-            return Verdict("bound", [self.expression], source)
-        return Verdict("stale", [self.expression], source, self.difference) if self.difference else Verdict("unmatched")
+            return BindVerdict("bound", [self.expression], source)
+        if self.difference:
+            return BindVerdict("stale", [self.expression], source, self.difference)
+        return UNMATCHED
 
 
 def attempt(reader: ClaimReader, mention: Mention, expression: str) -> Trial:
     """By the same code as `check`, so that no marker is written which `check` would refuse."""
     outcome = reader.outcome("claim", expression)
     fault = outcome.faults[0].message if outcome.faults else ""
-    if outcome.value is None:
-        return Trial(expression, False, fault=fault)
-    found = disagreement(mention.number, mention.context, outcome.value, expression)
-    if found and outcome.value.unit is None and outcome.value.kind == "level" and not expression.startswith("unit("):
-        # The doc's own percent sign says how a raw score is stored; other units are never guessed.
-        is_percent = PERCENT in (mention.number.unit, mention.context.unit)
-        stored = "%" if outcome.value.number > 1 else "fraction"
-        if is_percent == (stored == "%") and (is_percent or not mention.number.unit):
-            scaled = attempt(reader, mention, f'unit({expression}, "{stored}")')
-            if scaled.holds or is_percent or mention.number.readings[0].magnitude > 1:
-                return scaled
-    is_comparable = found and (found.rule == "stale-number" or outcome.value.kind != "level")
-    return Trial(expression, found is None, found.message if found and is_comparable else "", fault)
+    value = outcome.value
+    if value is None:
+        return Trial(expression, holds=False, fault=fault)
+    found = disagreement(mention.number, mention.context, value, expression)
+    if found is None:
+        return Trial(expression, holds=True, fault=fault)
+    lacks_unit = value.unit is None and value.kind == "level" and not expression.startswith("unit(")
+    if lacks_unit and (scaled := _attempt_as_share(reader, mention, expression, value)):
+        return scaled
+    is_comparable = found.rule == "stale-number" or value.kind != "level"
+    return Trial(expression, holds=False, difference=found.message if is_comparable else "", fault=fault)
+
+
+def _attempt_as_share(reader: ClaimReader, mention: Mention, expression: str, value: Value) -> Trial | None:
+    """The doc's own percent sign says how a raw score is stored. Other units are never guessed."""
+    number = mention.number
+    is_written_as_percent = PERCENT in (number.unit, mention.context.unit)
+    if value.number > 1:
+        return attempt(reader, mention, f'unit({expression}, "{PERCENT}")') if is_written_as_percent else None
+    if is_written_as_percent or number.unit:
+        return None
+    trial = attempt(reader, mention, f'unit({expression}, "{FRACTION}")')
+    return trial if trial.holds or number.readings[0].magnitude > 1 else None

@@ -25,7 +25,7 @@ _TOKEN = re.compile(
     | `+                                                   # code, which has been blanked out
     | [.!?]+(?=[\s"”»)]|$)                                 # a stop, which the dot in a file name is not
     | [,;:¿()"“”«»—|\#%@>☐\x1e✅✔✓☑🏆🥇❌✗✘⏳↑↓▲▼🔺🔻→]
-    | (?<=\s)[-–]+(?=\s)                                   # a dash, which a hyphen is not
+    | (?<=\s)(?:[-–]+|·)(?=\s)                             # a dash, which a hyphen is not
     )""",
     re.VERBOSE,
 )
@@ -38,7 +38,7 @@ _SYMBOLS = {
     **dict.fromkeys("❌✗✘⏳", "❌"),
     **dict.fromkeys("↑▲🔺", "↑"),
     **dict.fromkeys("↓▼🔻", "↓"),
-    **dict.fromkeys(("-", "--", "---", "–", "|"), DASH),
+    **dict.fromkeys(("-", "--", "---", "–", "·", "|"), DASH),
 }
 
 
