@@ -213,10 +213,21 @@ def test_a_failed_item_is_counted_and_its_mean_cannot_be_cited(ws):
     assert ws.errors("Of the rest, 100%<!-- claim: mean(run#[?!@.error].correct) -->.") == []
 
 
+def test_text_in_a_column_of_results_is_unmeasured(ws):
+    run = load(ws, "model,task,p95_ms\nelm,parse,#DIV/0!\nelm,write,2.5\nfir,parse,3.5\n", "csv")
+    assert values(run) == {"p95_ms/parse/elm": None, "p95_ms/write/elm": 2.5, "p95_ms/parse/fir": 3.5}
+
+
 def test_a_system_that_is_listed_twice_is_told_apart(ws):
-    rows = [("elm", "whole", 0.5), ("elm", "diff", 0.6), ("fir", "diff", 0.7), ("oak", "diff", 0.8)]
+    rows = [
+        ("elm", "whole", 0.5),
+        ("elm", "diff", 0.6),
+        ("fir", "diff", 0.7),
+        ("oak", "diff", 0.8),
+        ("yew", "diff", 0.9),
+    ]
     run = load(ws, [{"model": model, "style": style, "f1": f1} for model, style, f1 in rows])
-    assert run.systems == ("elm (whole)", "elm (diff)", "fir", "oak")
+    assert run.systems == ("elm (whole)", "elm (diff)", "fir", "oak", "yew")
 
 
 def test_a_huge_file_is_cut_and_says_so(ws):

@@ -41,7 +41,7 @@ class Qrels(NamedTuple):
     grades: Mapping[str, Mapping[str, int]]
 
 
-class Neighbours(Protocol):
+class CompanionFiles(Protocol):
     """The other files that a reader may need."""
 
     def read(self, name: str, mark: str, parse: Callable[[Text], ContentT]) -> ContentT | None:
@@ -54,7 +54,7 @@ class Guide(NamedTuple):
     records: RecordFields | None = None
     key_roles: KeyRoles = KeyRoles()
     product: str | None = None
-    neighbours: Neighbours | None = None
+    companions: CompanionFiles | None = None
 
 
 class FileReading(NamedTuple):

@@ -1,5 +1,6 @@
 """The fields of an array's records that could tell them apart."""
 
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -102,6 +103,9 @@ def _examples(records: Sequence[Record]) -> dict[tuple[str, ...], Any]:
         for key, value in record.items():
             if isinstance(value, dict) and _describes_record(key):
                 examples.update({(key, inner): cell for inner, cell in value.items() if cell is not None})
+            elif isinstance(value, float):
+                # Text above it, such as `n/a`, does not make a column of results one of labels.
+                examples[key,] = value
             elif value is not None:
                 examples.setdefault((key,), value)
     return examples
@@ -138,7 +142,7 @@ def _cells(records: Sequence[Record], path: tuple[str, ...]) -> list[str | None]
 
 def _cell(value: object) -> str | None:
     if isinstance(value, str):
-        return value.strip() or None
+        return unicodedata.normalize("NFC", value.strip()) or None
     if isinstance(value, bool):
         return str(value).lower()
     return None if isinstance(value, dict | list) else text_of(value)

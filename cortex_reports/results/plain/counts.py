@@ -54,7 +54,8 @@ def counts_among(amounts: Mapping[str, Amount], keys: Keys) -> Counts:
 
 def only_score_among(amounts: Mapping[str, Amount], keys: Keys) -> str | None:
     """The metric of an object's one score: `f1` for `overall_f1`."""
-    scores = [key for key in amounts if keys.names_a_metric(key) and metric_named(key).is_score]
+    measured = [key for key, amount in amounts.items() if amount.value is not None]
+    scores = [key for key in measured if keys.names_a_metric(key) and metric_named(key).is_score]
     return scores[0].removeprefix("overall_") if len(scores) == 1 else None
 
 

@@ -27,8 +27,9 @@ class OwnNumbers:
         for key, value in node.items():
             if amount := self._amount_of(key, value):
                 self.amounts[key] = amount
+        self._measured = [key for key, amount in self.amounts.items() if amount.value is not None]
         self._arrays = [key for key in self.amounts if isinstance(node[key], list)]
-        self._has_statistics = any(map(vocabulary.is_statistic, self.amounts))
+        self._has_statistics = any(map(vocabulary.is_statistic, self._measured))
         self.counts = self._counts()
 
     def _amount_of(self, key: str, value: Any) -> Amount | None:
@@ -36,9 +37,12 @@ class OwnNumbers:
             return value
         if isinstance(value, list):
             return mean_of_array(value)
-        if value is None and self._keys.kind_of(key) is KeyKind.METRIC:
+        amount = stored_amount(value)
+        is_blank_or_text = value is None or isinstance(value, str)
+        if amount is None and is_blank_or_text and self._keys.kind_of(key) is KeyKind.METRIC:
+            # It is listed as unmeasured if the metric has a value anywhere else.
             return Amount(None, is_countlike=True)
-        return stored_amount(value)
+        return amount
 
     def _counts(self) -> Counts:
         counts = counts_among(self.amounts, self._keys)
@@ -97,8 +101,8 @@ class OwnNumbers:
     def _axis(self) -> Axis | None:
         """In `{"recall": {"bm25": 0.5, "dense": 0.6}}` the numbers' own keys are systems or slices."""
         members = [key for key in self.amounts if self._may_be_member(key)]
-        are_most = 2 * len(members) > len(self.amounts)
-        if not are_most or any(map(vocabulary.is_value, self.amounts)):
+        are_most = 2 * len(members) > len(self._measured)
+        if not are_most or any(map(vocabulary.is_value, self._measured)):
             return None
         heading = self._place.heading
         if self._metric_above or self._is_breakdown(members):

@@ -139,7 +139,7 @@ def _layout_of_rows(size: int, columns: Sequence[Column], candidates: Mapping[Co
             continue
         if column.is_numeric and not _is_swept(column, labels, column is columns[0], keys):
             continue
-        if not labels or 2 * _rows_split(labels, column) > size:
+        if not labels or vocabulary.lists_slices(column.key) or 2 * _rows_split(labels, column) >= size:
             layout.labels[column] = axis
         else:
             layout.qualifiers.append(column)

@@ -50,7 +50,7 @@ def read_qrels(source: Source) -> FileReading:
 
 
 def read_run(source: Source, guide: Guide) -> FileReading:
-    qrels = guide.neighbours.read("qrels", "qrel", parse_qrels) if guide.neighbours else None
+    qrels = guide.companions.read("qrels", "qrel", parse_qrels) if guide.companions else None
     file = _parse_run(source.text)
     if qrels is None:
         return _unscored("it has no qrels")
