@@ -12,6 +12,7 @@ from cortex_reports.model.decimals import number_in_text
 from cortex_reports.model.findings import Problem
 from cortex_reports.model.metric import metric_named
 from cortex_reports.model.run import OVERALL, Measurement, Pointer, Run, known
+from cortex_reports.model.text import name_key
 from cortex_reports.results.field_names import candidates_in, failure_in
 from cortex_reports.results.known_benchmarks import locomo_labels
 from cortex_reports.results.reading import InvalidError, broken, finite
@@ -22,7 +23,8 @@ _VERDICTS = {
     **dict.fromkeys(("incorrect", "i", "false", "no", "n", "fail", "failed", "wrong"), 0.0),
 }
 _LONGEST_VERDICT = 20
-_HARMS = ("errors", "loss", "money", "time")
+# Blocks that the first release rendered show these as lower-is-better, so the direction is stated and not implied.
+_HARM = re.compile(r"error|loss|hallucinat|leak|cost|latency")
 _NO_VERDICT = re.compile(r"|nan|null|none|n/a|unknown|skipped|timeout|.*error.*", re.DOTALL)
 
 
@@ -119,8 +121,11 @@ def _described(measurement: Measurement) -> Measurement:
     unit = metric.spelled_unit
     if units.dimension(unit) in ("time", "size"):
         return measurement._replace(unit=unit, higher_is_better=False, correct=None, evaluator="timing")
-    if metric.higher_is_better is False or metric.quantity in _HARMS:
+    if _HARM.search(name_key(metric.name)):
         measurement = measurement._replace(higher_is_better=False)
+    elif metric.higher_is_better is False:
+        # Left for the metric to imply, though the scores be fractions.
+        measurement = measurement._replace(higher_is_better=None)
     if unit == units.PERCENT:
         return measurement._replace(unit=unit, correct=None)
     return measurement
