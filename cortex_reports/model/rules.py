@@ -135,6 +135,20 @@ _RULES = (
         "Cite a k below the number of candidates.",
     ),
     Rule(
+        "unread-doc",
+        "warning",
+        "A doc that is not read is not checked, whatever markers it holds.",
+        "List the doc under `docs`, or leave it out on purpose with a pattern that starts with `!`. Mend or "
+        "remove a pattern that matches nothing.",
+    ),
+    Rule(
+        "unread-marker",
+        "warning",
+        "A marker that is misspelt, or that stands where markers are not read, checks nothing.",
+        "Mend the marker, or move it into the text. To show it as an example, put it in a closed fence or in a "
+        "code span of its own.",
+    ),
+    Rule(
         "unbound-number",
         "warning",
         "A result that no marker ties to a file can go stale unnoticed.",
