@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from cortex_reports.model.findings import Finding as Finding
     from cortex_reports.model.run import Measurement as Measurement
     from cortex_reports.model.run import Run as Run
+    from cortex_reports.output.progress_line import showing_progress as showing_progress
     from cortex_reports.output.terminal import Terminal as Terminal
     from cortex_reports.website.site import Site as Site
 
@@ -51,6 +52,7 @@ _NAMES_BY_MODULE = {
     "model.errors": ("UsageError",),
     "model.findings": ("CheckResult", "Finding"),
     "model.run": ("Measurement", "Run"),
+    "output.progress_line": ("showing_progress",),
     "output.terminal": ("Terminal",),
     "website.site": ("Site",),
 }

@@ -6,6 +6,7 @@ from pathlib import Path
 from cortex_reports.api.projects import open_project
 from cortex_reports.checking.check import check_project
 from cortex_reports.model.errors import UsageError
+from cortex_reports.model.progress import working
 from cortex_reports.model.text import one_line
 from cortex_reports.output.findings_text import FindingsText, headline
 from cortex_reports.output.terminal import Terminal
@@ -22,7 +23,8 @@ def build_command(terminal: Terminal, paths: Sequence[str], out: Path | None, st
         terminal.say("No site was built.")
         return False
 
-    folder = build_site(Site(project, result), out)
+    with working("Building the site"):
+        folder = build_site(Site(project, result), out)
     terminal.say(f"Built the site in {folder}")
     return True
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from cortex_reports.api.projects import StrPath, open_project
 from cortex_reports.model.errors import FindingError, UsageError
 from cortex_reports.model.findings import Finding
+from cortex_reports.model.progress import working
 from cortex_reports.model.run import Run
 from cortex_reports.project.artifact import Artifact
 from cortex_reports.project.project import Project, usable_run
@@ -37,6 +38,7 @@ class _NamedFile(NamedTuple):
     system: str | None
 
 
+@working("Reading results")
 def find_artifacts(names: Sequence[StrPath], root: StrPath | None = None) -> tuple[Project, list[NamedArtifact]]:
     """Each name is a path, an alias or a file stem, and may end in `:SYSTEM`."""
     start = Path(root or Path.cwd())

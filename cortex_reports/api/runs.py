@@ -7,6 +7,7 @@ from cortex_reports.api.naming import NamedArtifact, find_artifacts
 from cortex_reports.api.projects import StrPath
 from cortex_reports.evidence.comparison import Comparison, compare_runs
 from cortex_reports.model.errors import UsageError
+from cortex_reports.model.progress import working
 from cortex_reports.model.protocols import GateProtocol
 from cortex_reports.model.run import Run
 from cortex_reports.output import run_text
@@ -87,6 +88,7 @@ def _as_markdown(project: Project, comparison: Comparison) -> str:
     return templates.render("parts/comparison.md.j2", comparison=comparison)
 
 
+@working("Comparing")
 def _comparison_of(names: Sequence[str], runs: Sequence[Run]) -> Comparison:
     """Raises UsageError, saying what to type, where the names do not make two sides."""
     for run in runs:

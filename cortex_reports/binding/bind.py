@@ -11,10 +11,11 @@ from cortex_reports.binding.source_index import SourceIndex
 from cortex_reports.binding.sources import find_sources
 from cortex_reports.binding.verdicts import BindVerdict
 from cortex_reports.docs.model import Doc, Edit, Span
-from cortex_reports.editing.changes import DocChange, apply_edits
+from cortex_reports.editing.changes import DocChange, apply_edits, write_changes
 from cortex_reports.files.text import Text
 from cortex_reports.language.concepts import Concepts
 from cortex_reports.model.errors import UsageError
+from cortex_reports.model.progress import tracked, working
 from cortex_reports.project.project import Project
 
 _BEFORE_SUBTITLE = re.compile(r"[:—–(|]| - ")
@@ -36,6 +37,7 @@ class BindResult(NamedTuple):
     """Artifacts with errors, to which nothing is bound."""
 
 
+@working("Binding")
 def bind_project(project: Project, write: bool) -> BindResult:
     analyser = Analyser(project)
     concepts = Concepts(analyser.prose_reader)
@@ -47,7 +49,7 @@ def bind_project(project: Project, write: bool) -> BindResult:
     broken = [artifact.path for artifact in project.artifacts if artifact.is_broken]
     result = BindResult([], [], broken)
     indexes: dict[str, SourceIndex] = {}
-    for path in project.docs:
+    for path in tracked(project.docs, "Binding docs"):
         analysis = analyser.read(path)
         if fault := analysis.unreadable:
             raise UsageError(f"{fault.path}:{fault.line}:{fault.column}: {fault.message}")
@@ -56,8 +58,7 @@ def bind_project(project: Project, write: bool) -> BindResult:
             indexes[product] = SourceIndex(sources, concepts, product)
         _bind_doc(analyser, analysis, indexes[product], result)
     if write:
-        for change in result.changes:
-            change.write(project.root)
+        write_changes(project.root, result.changes)
     return result
 
 

@@ -11,6 +11,7 @@ from cortex_reports.checking import protocols
 from cortex_reports.checking.waivers import Sieve
 from cortex_reports.model.errors import UsageError
 from cortex_reports.model.findings import CheckResult, Finding, Summary, Waived
+from cortex_reports.model.progress import tracked, working
 from cortex_reports.model.run import OVERALL, Measurement
 from cortex_reports.project.artifact import Artifact
 from cortex_reports.project.project import Project
@@ -32,6 +33,7 @@ ARTIFACT_RULES: tuple[ArtifactRule, ...] = (
 _MOST_FILES_NAMED = 10
 
 
+@working("Checking")
 def check_project(project: Project, reading_is_enough: bool = False) -> CheckResult:
     """Raises `UsageError` if there was nothing to verify.
 
@@ -91,7 +93,7 @@ def _check_docs(project: Project) -> tuple[list[Analysis], list[Finding]]:
 def _artifacts_to_check(project: Project, cited: set[str]) -> list[Artifact]:
     corpora = [artifact.path for artifact in project.fixture_corpora]
     on_file = filter(project.reports_on, (*project.artifact_paths, *corpora))
-    return [project.artifact(path) for path in sorted(cited.union(on_file))]
+    return [project.artifact(path) for path in tracked(sorted(cited.union(on_file)), "Reading results")]
 
 
 def _check_artifacts(project: Project, artifacts: Sequence[Artifact]) -> Iterator[Finding]:

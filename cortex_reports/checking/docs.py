@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from cortex_reports.analysis.analyser import Analyser, Analysis
 from cortex_reports.checking import categories, markers, notices, rankings, unbound, wording
 from cortex_reports.model.findings import Finding
+from cortex_reports.model.progress import tracked
 from cortex_reports.project.project import Project
 
 DOC_RULES: tuple[Callable[[Analyser, Analysis], Iterable[Finding]], ...] = (
@@ -23,5 +24,9 @@ DOC_RULES: tuple[Callable[[Analyser, Analysis], Iterable[Finding]], ...] = (
 
 def check_docs(project: Project) -> tuple[list[Analysis], list[Finding]]:
     analyser = Analyser(project)
-    analyses = [analyser.read(path) for path in project.docs]
-    return analyses, [finding for rule in DOC_RULES for analysis in analyses for finding in rule(analyser, analysis)]
+    analyses = [analyser.read(path) for path in tracked(project.docs, "Reading docs")]
+    findings: list[Finding] = []
+    for analysis in tracked(analyses, "Checking docs"):
+        for rule in DOC_RULES:
+            findings += rule(analyser, analysis)
+    return analyses, findings

@@ -8,7 +8,7 @@ import click
 
 from cortex_reports import api
 from cortex_reports.cli.commands import COMMANDS
-from cortex_reports.cli.streams import terminal
+from cortex_reports.cli.streams import progress, terminal
 
 _COULD_NOT_BE_DONE = 2
 _INTERRUPTED = 130
@@ -17,7 +17,8 @@ _INTERRUPTED = 130
 class _Program(click.Group):
     def invoke(self, ctx: click.Context) -> None:
         try:
-            all_is_well = super().invoke(ctx)
+            with progress():
+                all_is_well = super().invoke(ctx)
         except BrokenPipeError:
             raise
         except (api.UsageError, OSError) as error:

@@ -2,7 +2,9 @@
 
 import os
 import sys
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
+from typing import TextIO
 
 import click
 
@@ -18,9 +20,21 @@ def terminal() -> api.Terminal:
     )
 
 
+def progress() -> AbstractContextManager[None]:
+    """Shows how far slow work is, if a person is watching."""
+    if _is_capable_terminal(sys.stderr):
+        return api.showing_progress(sys.stderr)
+    return nullcontext()
+
+
 def _wants_colour() -> bool:
     if os.environ.get("NO_COLOR"):
         return False
     if os.environ.get("FORCE_COLOR"):
         return True
-    return sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+    return _is_capable_terminal(sys.stdout)
+
+
+def _is_capable_terminal(stream: TextIO | None) -> bool:
+    """A stream is None if the process was started with it closed."""
+    return stream is not None and stream.isatty() and os.environ.get("TERM") != "dumb"

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cortex_reports.docs.model import Edit
-from cortex_reports.files.atomic import write_atomically
+from cortex_reports.files.atomic import Destination, Write, write_files
 from cortex_reports.files.text import Text
 
 
@@ -27,7 +27,18 @@ class DocChange(NamedTuple):
         return "\n".join(lines)
 
     def write(self, root: Path) -> None:
-        write_atomically(root / self.path, self.before.encode(self.after))
+        """Raises UsageError if the doc is read-only, or is no longer what was read."""
+        write_changes(root, [self])
+
+
+def write_changes(root: Path, changes: Iterable[DocChange]) -> None:
+    """If one of the docs is read-only, or is no longer what was read, none is written."""
+    writes = []
+    for change in changes:
+        text = change.before
+        destination = Destination(root / change.path, held=text.encode(text.content))
+        writes.append(Write(destination, text.encode(change.after)))
+    write_files(writes)
 
 
 def apply_edits(path: str, text: Text, edits: Iterable[Edit]) -> DocChange:

@@ -5,12 +5,13 @@ import re
 from collections import Counter
 from pathlib import Path, PurePosixPath
 
-from cortex_reports.files.atomic import write_atomically
+from cortex_reports.files.atomic import Destination, Write, write_files
 from cortex_reports.files.git import git
 from cortex_reports.files.resources import resource_folder
 from cortex_reports.files.source import DATA_SUFFIXES, read_source
 from cortex_reports.files.text import read_text
 from cortex_reports.model.errors import UnreadableError
+from cortex_reports.model.progress import tracked, working
 from cortex_reports.model.run import Run
 from cortex_reports.project import discovery
 from cortex_reports.project.config import FILE_NAME, find_config
@@ -48,6 +49,7 @@ _NAME_IN_MANIFEST = {
 _LONGEST_LINE = 100
 
 
+@working("Listing files")
 def initialise(root: Path) -> str:
     """What to tell the user."""
     steps = (resource_folder("templates") / "init.txt").read_text(encoding="utf-8").rstrip()
@@ -59,11 +61,11 @@ def initialise(root: Path) -> str:
     files = [path for path in _files(root) if not _NOT_RESULTS.search(path)]
     docs = [path for path in files if _is_doc(path)]
     kinds = {}
-    for path in files:
+    for path in tracked(files, "Looking for results"):
         if kind := _kind_of(root, path):
             kinds[path] = kind
     text = _configuration(_product(root), docs, list(kinds), files)
-    write_atomically(root / FILE_NAME, text.encode(errors="replace"))
+    write_files([Write(Destination(root / FILE_NAME, held=None), text.encode(errors="replace"))])
     return f"Wrote {FILE_NAME}. Docs: {len(docs)}. {_summary(kinds)}\n\n{steps}"
 
 

@@ -7,10 +7,11 @@ from cortex_reports.analysis.analyser import Analyser, Analysis
 from cortex_reports.checking import artifacts, markers
 from cortex_reports.checking.waivers import Sieve
 from cortex_reports.docs.model import Doc, Edit
-from cortex_reports.editing.changes import DocChange, apply_edits
+from cortex_reports.editing.changes import DocChange, apply_edits, write_changes
 from cortex_reports.files.text import Text
 from cortex_reports.model.errors import UsageError
 from cortex_reports.model.findings import Finding
+from cortex_reports.model.progress import tracked, working
 from cortex_reports.project.project import Project
 
 _MARKER_RULES = (markers.malformed_markers, markers.claims, markers.blocks)
@@ -24,13 +25,14 @@ class RenderResult:
     """What is still wrong with the markers: a person must mend it."""
 
 
+@working("Rendering")
 def render_project(project: Project, write: bool) -> RenderResult:
     if not project.docs:
         raise UsageError("nothing to render: no doc was found")
     analyser = Analyser(project)
     changes = []
     mended = []
-    for path in project.docs:
+    for path in tracked(project.docs, "Rendering docs"):
         analysis = analyser.read(path)
         change = apply_edits(path, analysis.document.text, _edits(project, analysis))
         if change.after != change.before.content:
@@ -40,8 +42,7 @@ def render_project(project: Project, write: bool) -> RenderResult:
 
     errors = _remaining_errors(analyser, mended)
     if write:
-        for change in changes:
-            change.write(project.root)
+        write_changes(project.root, changes)
     return RenderResult(changes, errors)
 
 

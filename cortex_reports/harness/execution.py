@@ -1,19 +1,16 @@
 """Puts a data set's questions to a system, and measures what that costs."""
 
 import time
-from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple, TypeVar
-
-from rich.console import Console
-from rich.progress import track
+from collections.abc import Mapping
+from typing import NamedTuple
 
 from cortex_reports.engine.model import Hit, System
 from cortex_reports.harness.datasets.model import Dataset, Question
 from cortex_reports.harness.environment import peak_rss_bytes, size_in_memory
 from cortex_reports.harness.profile import Profile
 from cortex_reports.model.errors import UsageError
+from cortex_reports.model.progress import tracked, working
 
-ItemT = TypeVar("ItemT")
 _PREDICTION_DEPTH = 5
 
 
@@ -39,21 +36,14 @@ class Execution(NamedTuple):
     costs: Costs
 
 
-def with_progress(items: Sequence[ItemT], description: str, shown: bool = True) -> Iterable[ItemT]:
-    console = Console(stderr=True)
-    if shown and console.is_terminal:
-        return track(items, description, console=console, transient=True)
-    return items
-
-
-def execute(dataset: Dataset, profile: Profile, progress: bool = False) -> Execution:
+def execute(dataset: Dataset, profile: Profile) -> Execution:
     texts = {document.id: document.text for document in dataset.documents}
     answers = []
     cpu_before = time.process_time()
     with profile.start() as system:
-        for documents in with_progress([dataset.documents], "Indexing", progress):
-            system.index(documents)
-        for question in with_progress(dataset.questions, "Searching", progress):
+        with working("Indexing"):
+            system.index(dataset.documents)
+        for question in tracked(dataset.questions, "Searching"):
             answers.append(_ask(system, profile, question, texts))
         cpu_seconds = time.process_time() - cpu_before
         return Execution(answers, _costs(system, profile, dataset, cpu_seconds))

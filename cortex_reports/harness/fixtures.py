@@ -6,6 +6,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
+from cortex_reports.files.atomic import Destination, Write, write_files
 from cortex_reports.files.source import jsonpath_of, read_source, walk
 from cortex_reports.formats.evidence_report import EvidenceReport
 from cortex_reports.harness.datasets.loading import load_dataset
@@ -15,8 +16,9 @@ from cortex_reports.harness.environment import Checkout, sample_checkout
 from cortex_reports.harness.execution import execute
 from cortex_reports.harness.profile import Profile, find_profile
 from cortex_reports.harness.report import evidence_report
-from cortex_reports.harness.writing import JsonObject, as_json, refusing_invalid_reports, write_report
+from cortex_reports.harness.writing import JsonObject, as_json, refusing_invalid_reports, report_bytes
 from cortex_reports.model.errors import UnreadableError, UsageError
+from cortex_reports.model.progress import working
 from cortex_reports.model.run import Pointer
 from cortex_reports.project.config import ConfigFile
 
@@ -40,6 +42,7 @@ class FixtureStatus(NamedTuple):
     """Why the file is, or had to be, written again."""
 
 
+@working("Running the fixtures")
 def check_fixtures(config_file: ConfigFile) -> list[FixtureStatus]:
     fixtures = _configured_fixtures(config_file)
     reports = _run_all(fixtures, Checkout("unused", ()))
@@ -51,9 +54,11 @@ def check_fixtures(config_file: ConfigFile) -> list[FixtureStatus]:
     return statuses
 
 
+@working("Running the fixtures")
 def regenerate_fixtures(config_file: ConfigFile) -> list[FixtureStatus]:
     fixtures = _configured_fixtures(config_file)
     files = [file for fixture in fixtures for file in fixture.files]
+    destinations = {file: Destination.as_it_is(file) for file in files}
     checkout = sample_checkout(config_file.root, files)
     # Each run has a process of its own, so the two share no state.
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as pool:
@@ -66,9 +71,11 @@ def regenerate_fixtures(config_file: ConfigFile) -> list[FixtureStatus]:
     for fixture, first, second in zip(fixtures, firsts, seconds, strict=True):
         statuses += _statuses(fixture, [as_json(first), as_json(second)])
         reports += [first, second]
+    writes = []
     for status, report in zip(statuses, reports, strict=True):
         if status.drift:
-            write_report(status.file, report)
+            writes.append(Write(destinations[status.file], report_bytes(report)))
+    write_files(writes)
     return statuses
 
 

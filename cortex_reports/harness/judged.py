@@ -18,12 +18,13 @@ from cortex_reports.formats.eval_comparison import (
 )
 from cortex_reports.harness.datasets.model import Dataset
 from cortex_reports.harness.environment import Checkout
-from cortex_reports.harness.execution import execute, with_progress
+from cortex_reports.harness.execution import execute
 from cortex_reports.harness.judge import PROTOCOL, SEED, TEMPERATURE, Judge
 from cortex_reports.harness.profile import Profile
 from cortex_reports.harness.report import limitations
 from cortex_reports.model.decimals import thousandths
 from cortex_reports.model.errors import FindingError, UsageError
+from cortex_reports.model.progress import tracked
 from cortex_reports.model.run import OVERALL, Identity, Run, known
 from cortex_reports.project.artifact import Artifact
 from cortex_reports.results.known_benchmarks import slice_renames
@@ -111,8 +112,8 @@ def _verdicts(judge: Judge, dataset: Dataset, profile: Profile) -> dict[str, lis
     try:
         judge.calibrate()
         stage = "while searching"
-        execution = execute(dataset, profile, progress=True)
-        for answer in with_progress(execution.answers, "Judging"):
+        execution = execute(dataset, profile)
+        for answer in tracked(execution.answers, "Judging"):
             question = answer.question
             stage = f"at {question.id}"
             accepted = judge.accepts(question.query.text, question.answer or "", answer.prediction)

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cortex_reports.engine.profiles import DEFAULT_PROFILE
+from cortex_reports.files.atomic import Destination, require_writable
 from cortex_reports.harness.datasets.loading import load_dataset
 from cortex_reports.harness.datasets.model import Dataset
 from cortex_reports.harness.datasets.selection import select
@@ -37,6 +38,8 @@ class WrittenReport(NamedTuple):
 
 @refusing_invalid_reports()
 def run_benchmark(request: Request) -> WrittenReport:
+    out = Destination.as_it_is(request.out)
+    require_writable([out])
     project = Project([request.baseline] if request.baseline else [])
     profile = find_profile(project.config_file, request.profile or DEFAULT_PROFILE)
     dataset = select(load_dataset(request.dataset), request.split, request.limit, request.judge)
@@ -48,12 +51,12 @@ def run_benchmark(request: Request) -> WrittenReport:
         if request.baseline:
             baseline = project.given(Path.cwd() / request.baseline)
         judged = judged_report(dataset, profile, checkout, subset, baseline, request.min_delta)
-        write_report(request.out, judged)
+        write_report(out, judged)
         return WrittenReport(judged.limitations, judged.gate.failures or [])
 
-    execution = execute(dataset, profile, progress=True)
+    execution = execute(dataset, profile)
     report = evidence_report(dataset, profile, execution, checkout, subset)
-    write_report(request.out, summarised(report) if request.summary else report)
+    write_report(out, summarised(report) if request.summary else report)
     return WrittenReport(report.limitations, [])
 
 

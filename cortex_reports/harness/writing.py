@@ -1,15 +1,15 @@
 """Writes a report as the native formats are written."""
 
 import json
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import TypeAlias
 
 from pydantic import JsonValue, ValidationError
 
-from cortex_reports.files.atomic import write_atomically
+from cortex_reports.files.atomic import Destination, Write, write_files
 from cortex_reports.formats.base import FileModel
 from cortex_reports.model.errors import UsageError
 
@@ -51,12 +51,25 @@ def as_json(report: FileModel) -> JsonObject:
     return _as_written(report.model_dump(exclude_none=True, serialize_as_any=True))
 
 
-def write_report(path: Path, report: FileModel) -> None:
+def write_report(destination: Destination, report: FileModel) -> None:
+    """A run may have taken hours, so one whose file cannot be replaced is kept beside it."""
+    content = report_bytes(report)
+    try:
+        write_files([Write(destination, content)])
+    except UsageError as refusal:
+        if not destination.obstacle():
+            raise
+        spare = destination.path.with_stem(f"{destination.path.stem}-{os.urandom(3).hex()}")
+        write_files([Write(Destination(spare, held=None), content)])
+        raise UsageError(f"{refusal}\nthis run's report was written to {spare} instead") from None
+
+
+def report_bytes(report: FileModel) -> bytes:
     text = json.dumps(as_json(report), indent=2, ensure_ascii=False, allow_nan=False)
     # A summary's columns would otherwise take a line a value.
     text = _LONG_ARRAY.sub(_on_one_line, text)
     text = text.translate(_HTML_ESCAPES) + "\n"
-    write_atomically(path, text.encode(errors="backslashreplace"))
+    return text.encode(errors="backslashreplace")
 
 
 def _on_one_line(array: re.Match[str]) -> str:

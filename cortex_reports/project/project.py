@@ -12,6 +12,7 @@ from cortex_reports.files.text import Text, read_text
 from cortex_reports.model.corpus import Corpus
 from cortex_reports.model.errors import FindingError, UnreadableError
 from cortex_reports.model.findings import Problem
+from cortex_reports.model.progress import tracked
 from cortex_reports.model.protocols import GateProtocol, Tolerances
 from cortex_reports.model.run import Run
 from cortex_reports.project.artifact import Artifact, load_artifact, read_committed
@@ -50,7 +51,7 @@ class Project(Layout):
         """By version."""
         found: dict[str, Corpus] = {}
         fixtures = [artifact.path for artifact in self.fixture_corpora]
-        for path in dict.fromkeys((*self.artifact_paths, *fixtures)):
+        for path in tracked(dict.fromkeys((*self.artifact_paths, *fixtures)), "Reading results"):
             artifact = self._read(path)
             corpus = artifact.content
             if not isinstance(corpus, Corpus):
@@ -88,7 +89,7 @@ class Project(Layout):
 
     @cached_property
     def artifacts(self) -> list[Artifact]:
-        return [self.artifact(path) for path in self.artifact_paths]
+        return [self.artifact(path) for path in tracked(self.artifact_paths, "Reading results")]
 
     @cached_property
     def runs(self) -> list[Run]:

@@ -2,6 +2,7 @@
 
 import html
 import logging
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,6 +18,7 @@ from mkdocs.plugins import get_plugins
 
 from cortex_reports.files.resources import resource_folder
 from cortex_reports.model.errors import UsageError
+from cortex_reports.model.progress import interrupting
 from cortex_reports.model.text import one_line
 from cortex_reports.project.discovery import MKDOCS_FILES
 from cortex_reports.website.folder import replacing
@@ -28,6 +30,12 @@ _PLUGIN = "cortex-reports"
 @runtime_checkable
 class _OurPlugin(Protocol):
     def use_checked(self, site: Site) -> None: ...
+
+
+class _WarningHandler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        with interrupting():
+            print(self.format(record), file=sys.stderr)
 
 
 def build_site(site: Site, out: Path | None) -> Path:
@@ -44,7 +52,7 @@ def build_site(site: Site, out: Path | None) -> Path:
 
 @contextmanager
 def _showing_warnings() -> Iterator[None]:
-    handler = logging.StreamHandler()
+    handler = _WarningHandler()
     handler.setLevel(logging.WARNING)
     logger = logging.getLogger("mkdocs")
     logger.addHandler(handler)

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from cortex_reports.files.atomic import is_read_only
+from cortex_reports.files.lock import locked
 from cortex_reports.model.errors import UsageError
 
 MANIFEST = ".cortex-reports-site"
@@ -21,22 +23,36 @@ def write_manifest(site: Path) -> None:
 def replacing(out: Path) -> Iterator[Path]:
     """Yields an empty folder, which takes the place of `out` if the block succeeds."""
     out = Path(os.path.realpath(out))
+    _require_replaceable(out)
+    out.parent.mkdir(parents=True, exist_ok=True)
+    lock, new, old = (out.with_name(f".{out.name}{MANIFEST}-{role}") for role in ("lock", "new", "old"))
+    # Only the lock's holder touches the two folders, so whatever it finds there was left by a build that died.
+    with locked(lock, refusal=f"another build is writing {out}. Wait for it, or choose another --out."):
+        _recover(out, new, old)
+        new.mkdir()
+        try:
+            yield new
+            write_manifest(new)
+            _swap(out, new, old)
+        finally:
+            _recover(out, new, old)
+
+
+def _swap(out: Path, new: Path, old: Path) -> None:
+    # Someone may have put files there during the build.
+    _require_replaceable(out)
+    if _is_ours(out):
+        _carry_over(out, new)
+    if out.exists():
+        out.rename(old)
+    new.rename(out)
+
+
+def _require_replaceable(out: Path) -> None:
     if not _may_replace(out):
         raise UsageError(f"{out} holds files that this tool did not make. Choose another --out, or empty it yourself.")
-    new = out.with_name(f".{out.name}{MANIFEST}-new")
-    old = out.with_name(f".{out.name}{MANIFEST}-old")
-    _recover(out, new, old)
-    new.mkdir(parents=True)
-    try:
-        yield new
-        write_manifest(new)
-        if _is_ours(out):
-            _carry_over(out, new)
-        if out.exists():
-            out.rename(old)
-        new.rename(out)
-    finally:
-        _recover(out, new, old)
+    if out.exists() and is_read_only(out):
+        raise UsageError(f"{out} is read-only, and was left as it was.")
 
 
 def _is_ours(folder: Path) -> bool:
