@@ -1,11 +1,14 @@
 """Tells markers from ordinary comments."""
 
+import html
 import re
+import unicodedata
 from difflib import get_close_matches
 from typing import NamedTuple
 
 from cortex_reports.docs.markup import Markup
 from cortex_reports.docs.model import Marker, MarkerKind, Span
+from cortex_reports.model.rules import RULES
 
 _KINDS: dict[str, MarkerKind] = {
     "claim": "claim",
@@ -14,15 +17,29 @@ _KINDS: dict[str, MarkerKind] = {
     "allow": "allow",
     "render": "render",
 }
-_MARKER = re.compile(
+_MARKER = re.compile(rf"(?P<word>{'|'.join(_KINDS)})\s*:\s*(?P<body>.*)", re.DOTALL)
+_BLOCK_CLOSER = re.compile(r"/ *render(?![a-z])", re.IGNORECASE)
+_NEAR_MARKER = re.compile(
     r"""
-    (?P<word> /? \s* [A-Za-z]+ ) \s*    # claim
-    (?P<colon> :? ) \s*                 # :
-    (?P<body> .* )                      # after:recall@10
+    (?P<ornament> [@\#*_`!:\[]{0,3} )
+    (?P<word> (?: un[- ] )? [^\W\d_]+ ) [*_`\]]{0,2} \s*    # claim
+    (?P<quotation> ["“] [^"”]* ["”] \s* (?=:) )?            #       "56%"
+    (?P<colon> :? ) \s*                                     #            :
+    (?P<body> .* )                                          #              after:recall@10
     """,
     re.VERBOSE | re.DOTALL,
 )
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
 _ARGUMENT = re.compile(r"\w=")
+_UNMISTAKABLE_EXPRESSION = re.compile(
+    r"""
+      [\w./*-]+ \# [A-Za-z_\[] \S*                                                  # results#accuracy
+    | (?: delta | rel | drop | ratio | share | mean | median | unit ) \( .+ \)      # delta(old, new)
+    """,
+    re.VERBOSE,
+)
+_REFERENCES = re.compile(r"[^\s:]\S*(?:, \S+)*|\w+\(.+\)|\S+#.*\]\S*")
+_NOTE_WORDS = ("see", "todo", "fixme", "note")
 
 
 class Comment(NamedTuple):
@@ -41,18 +58,14 @@ def read_comment(comment: Comment, markup: Markup, at: int, follows_number: bool
     def bad(reason: str) -> Marker:
         return Marker("bad", reason, comment.source, at)
 
-    match = _MARKER.fullmatch(comment.content.strip())
-    if not match:
-        return None
-    word, colon, body = match.groups()
-    if word.lower().replace(" ", "") == "/render":
+    content = comment.content.strip()
+    if _BLOCK_CLOSER.match(content):
         return Marker("/render", "", comment.source, at)
-    if word not in _KINDS or not colon:
-        meant = _kind_meant(word.lower(), bool(colon), body, follows_number)
-        if meant is None:
-            return None
-        expected = markup.comment(f"{meant}: …")
-        return bad(f"this looks like a marker; expected `{expected}`")
+    match = _MARKER.fullmatch(content)
+    if match is None:
+        meant = kind_meant(content, follows_number)
+        return bad(describe_near_miss(meant, markup)) if meant else None
+    word, body = match.groups()
     if comment.flaw:
         return bad(comment.flaw)
     if not body:
@@ -61,16 +74,73 @@ def read_comment(comment: Comment, markup: Markup, at: int, follows_number: bool
     return Marker(_KINDS[word], body, comment.source, at)
 
 
-def _kind_meant(word: str, has_colon: bool, body: str, follows_number: bool) -> str | None:
-    """A mistyped marker would check nothing, and say nothing of it."""
-    word_count = len(body.split())
-    if word in _KINDS:
-        is_sentence = word_count > 1 and not _ARGUMENT.search(body)
-        if is_sentence and not has_colon and not follows_number:
-            return None
-        return word
-    is_like_a_marker = follows_number or word_count == 1 or "=" in body
-    if not has_colon or not is_like_a_marker:
+def describe_near_miss(kind: str, markup: Markup) -> str:
+    body = kind if kind == "/render" else f"{kind}: …"
+    return f"this looks like a marker; expected `{markup.comment(body)}`"
+
+
+def is_well_formed(content: str) -> bool:
+    """Whether a comment with this content is a marker as it stands."""
+    return bool(_MARKER.match(content) or _BLOCK_CLOSER.match(content))
+
+
+def reads_as_marker(content: str) -> bool:
+    """Whether what follows the colon suits the kind too: "claim: after" does, and "claim: it is convex" does not."""
+    match = _NEAR_MARKER.fullmatch(content)
+    if match is None or not match["colon"] or match["word"] not in _KINDS:
+        return content == "/render"
+    return _suits(match["word"], match["body"])
+
+
+def kind_meant(content: str, follows_number: bool) -> str | None:
+    """The kind of marker that a comment is, or nearly is. A mistyped one would check nothing, and say nothing of it."""
+    plain = unicodedata.normalize("NFKC", html.unescape(content))
+    plain = _INVISIBLE.sub("", plain).strip()
+    if _BLOCK_CLOSER.match(plain):
+        return "/render"
+    if follows_number and _UNMISTAKABLE_EXPRESSION.fullmatch(plain):
+        return "claim"
+    match = _NEAR_MARKER.fullmatch(plain)
+    if match is None or (match["ornament"] and not follows_number):
         return None
-    close = get_close_matches(word, _KINDS, n=1, cutoff=0.8)
-    return close[0] if close else None
+    word = match["word"].lower()
+    has_colon = bool(match["colon"])
+    body = match["body"]
+    if word not in _KINDS:
+        return _kind_misspelt(word, has_colon, body, follows_number)
+    is_sentence = len(body.split()) > 1 and not _ARGUMENT.search(body)
+    is_unmistakable = _UNMISTAKABLE_EXPRESSION.fullmatch(body) or _names_a_rule(body)
+    if has_colon or follows_number or is_unmistakable or not is_sentence:
+        return word
+    return None
+
+
+def _kind_misspelt(word: str, has_colon: bool, body: str, follows_number: bool) -> str | None:
+    is_one_word = len(body.split()) == 1
+    is_expression = _UNMISTAKABLE_EXPRESSION.fullmatch(body) is not None
+    if has_colon:
+        is_like_a_marker = follows_number or is_one_word or "=" in body
+    else:
+        is_like_a_marker = follows_number and is_one_word
+    if not (is_like_a_marker or is_expression or _names_a_rule(body)):
+        return None
+    if close := get_close_matches(word, _KINDS, n=1, cutoff=0.8):
+        return close[0]
+    if follows_number and is_expression and word not in _NOTE_WORDS:
+        return "claim"
+    return None
+
+
+def _suits(kind: str, body: str) -> bool:
+    if kind == "allow":
+        return body.partition(" ")[0] in RULES
+    if kind == "render":
+        return body == "rules" or _ARGUMENT.search(body) is not None
+    if kind == "unchecked":
+        return body[:1].isalnum()
+    return _REFERENCES.fullmatch(body) is not None
+
+
+def _names_a_rule(body: str) -> bool:
+    first_word = body.partition(" ")[0].rstrip(":,")
+    return "-" in first_word and first_word in RULES

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from cortex_reports.files.text import Text
@@ -62,7 +63,7 @@ class Marker(NamedTuple):
 
 
 class Badge(NamedTuple):
-    """A shields.io image: its alt text and its message, as spans of the passage's text."""
+    """A badge whose address says what it shows: its alt text and its message, as spans of the passage's text."""
 
     alt: Span
     message: Span
@@ -129,6 +130,8 @@ class Passage:
     """Code spans."""
     struck: tuple[Span, ...] = ()
     """Struck-out text."""
+    marks: tuple[Span, ...] = ()
+    """Raised or lowered text, such as a footnote's mark. Its digits are written as in `0.45¹`, `10⁶` and `0.45₂`."""
     badges: tuple[Badge, ...] = ()
     images: tuple[Span, ...] = ()
     """Alt text, where no marker can stand."""
@@ -154,6 +157,18 @@ class Passage:
     def source_of(self, start: int, end: int) -> Span:
         """The part of the file that a part of the text comes from."""
         return Span(self.offset(start), self._offset_after(end))
+
+    def is_unbroken(self, start: int, end: int) -> bool:
+        """Whether a part of the text stands in the file as it reads, with no markup, entity or comment within it."""
+        if not self.sources:
+            return True
+        first = self._piece_at(start)
+        last = self._piece_at(end - 1)
+        sources = self.sources[first : last + 1]
+        if any(one.end != following.start for one, following in pairwise(sources)):
+            return False
+        source = self.source_of(start, end)
+        return source.end - source.start == end - start
 
     def _offset_after(self, end: int) -> int:
         """A piece may be longer in the file than in the text, as `&percnt;` is."""

@@ -3,6 +3,7 @@
 import re
 
 from cortex_reports.docs.markers import Comment, read_comment
+from cortex_reports.docs.marks import Shifted, write_marks
 from cortex_reports.docs.markup import Markup
 from cortex_reports.docs.model import Badge, Marker, Passage, Span
 
@@ -17,6 +18,7 @@ class TextBuilder:
         self.length = 0
         self.code: list[Span] = []
         self.struck: list[Span] = []
+        self.shifted: list[Shifted] = []
         self.images: list[Span] = []
         self.badges: list[Badge] = []
         self._markup = markup
@@ -56,6 +58,8 @@ class TextBuilder:
 
     def fill(self, passage: Passage) -> None:
         passage.text = "".join(self._pieces)
+        if self.shifted:
+            passage.text, passage.marks = write_marks(passage.text, self.shifted)
         passage.starts = tuple(self._starts)
         passage.sources = tuple(self._sources)
         passage.markers = tuple(self._markers)

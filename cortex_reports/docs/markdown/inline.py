@@ -11,6 +11,7 @@ from typing import ClassVar, NamedTuple
 
 from cortex_reports.docs.badges import append_badge
 from cortex_reports.docs.markers import Comment
+from cortex_reports.docs.marks import Shifted
 from cortex_reports.docs.markup import Markup
 from cortex_reports.docs.model import BREAK, Passage, Span
 from cortex_reports.docs.text_builder import TextBuilder
@@ -74,6 +75,7 @@ class InlineReader:
         self._link_definition = link_definition
         self._text = TextBuilder(markup)
         self._struck_from: int | None = None
+        self._shifted_from: int | None = None
         self._absent_closers: set[str] = set()
 
     def read(self) -> None:
@@ -184,11 +186,22 @@ class InlineReader:
             return self._replace(match, BREAK)
         if name == "img":
             return self._read_image_tag(match)
+        if name in ("sup", "sub"):
+            return self._read_shift(match, is_raised=name == "sup")
         if match[0].startswith("</"):
             return self._close(match)
         if name in _CODE_TAGS or name in _STRIKE_TAGS or name in _HIDDEN_TAGS:
             return self._read_element(match, name)
         return match.end()
+
+    def _read_shift(self, tag: re.Match[str], is_raised: bool) -> int:
+        if not tag[0].startswith("</"):
+            self._shifted_from = self._text.length
+            return tag.end()
+        if self._shifted_from is not None:
+            self._text.shifted.append(Shifted(self._text.since(self._shifted_from), is_raised))
+            self._shifted_from = None
+        return self._close(tag)
 
     def _read_element(self, opener: re.Match[str], name: str) -> int:
         """One whose content is not read as Markdown."""

@@ -1,0 +1,89 @@
+"""Lists all that is, or nearly is, a marker in raw text. It asks no parser, so it finds what a parser passes over."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from cortex_reports.docs.examples import Regions, literal_blocks, plain_examples
+from cortex_reports.docs.markers import is_well_formed, kind_meant, reads_as_marker
+from cortex_reports.docs.model import Span
+
+_DASH = r"(?: [-‐-―−－] | &[mn]dash; | &\#45; )"
+_HTML_OPENER = re.compile(
+    r"""
+    (?: < | ＜ | &lt; | &\#60; | &\#x3[cC]; ) \ ?
+    (?: \\? [!！] \ ? (?: \\? DASH \ ? ){0,9} | DASH{1,9} !? )      # <!--, or <!—, <!-, <--, &lt;!--
+    """.replace("DASH", _DASH),
+    re.VERBOSE,
+)
+_HTML_CLOSER = re.compile(rf"{_DASH}{{0,9}} !? \ ? (?: > | ＞ | &gt; ) | <!-- | \n\s*\n", re.VERBOSE)
+_LINE_END = re.compile(r"[\r\n]")
+_LONGEST_CONTENT = 300
+# A digit, a short unit, and the markup that closes after them, as in "**56%**" and "<b>12 ms</b>".
+_NUMBER_AT_END = re.compile(r"\d\s?[^\s<>]{0,3}(?:[*_`]|</\w+>|\]\([^()]*\))* ?\Z")
+_LONGEST_NUMBER_TAIL = 80
+
+
+class _CommentForm(NamedTuple):
+    opener: re.Pattern[str]
+    closer: re.Pattern[str]
+    is_also_prose: bool = False
+    """Ordinary text has such an opener too, so only what reads as a marker to its end counts."""
+
+
+_FORMS = (
+    _CommentForm(_HTML_OPENER, _HTML_CLOSER),
+    _CommentForm(re.compile(r"\{ ?/\*"), re.compile(r"\*/ ?\}?")),  # MDX
+    _CommentForm(re.compile(r"\{#"), re.compile(r"#\}"), is_also_prose=True),  # Jinja
+    _CommentForm(re.compile(r"\.\.(?<!\S\.\.) (?=/?[acreu])"), _LINE_END, is_also_prose=True),  # reStructuredText
+    _CommentForm(re.compile(r"%(?<!\\%) ?(?=/?(?:cl|un|ev|al|re))"), _LINE_END, is_also_prose=True),  # LaTeX
+)
+
+
+class Sighting(NamedTuple):
+    """Something that is, or nearly is, a marker."""
+
+    source: Span
+    kind: str
+    """The kind that it is, or was meant to be."""
+    opener: str
+    content: str
+    follows_number: bool
+
+
+def find_marker_like(text: str) -> list[Span]:
+    """The markers and near misses in a file of any markup, less the plain examples."""
+    sightings = [sighting for sighting in scan(text) if _is_convincing(sighting)]
+    if not sightings:
+        return []
+    examples = Regions([*plain_examples(text), *literal_blocks(text)])
+    return [sighting.source for sighting in sightings if not examples.around(sighting.source.start)]
+
+
+def scan(text: str) -> list[Sighting]:
+    """In the order of the file, examples included."""
+    sightings: list[Sighting] = []
+    for form in _FORMS:
+        sightings += _sightings_of(form, text)
+    return sorted(sightings)
+
+
+def _sightings_of(form: _CommentForm, text: str) -> Iterator[Sighting]:
+    for opener in form.opener.finditer(text):
+        start = opener.start()
+        limit = min(len(text), opener.end() + _LONGEST_CONTENT)
+        closer = form.closer.search(text, opener.end(), limit)
+        content_end, end = closer.span() if closer else (limit, limit)
+        content = text[opener.end() : content_end].strip()
+        if form.is_also_prose and not reads_as_marker(content):
+            continue
+        follows_number = bool(_NUMBER_AT_END.search(text, max(0, start - _LONGEST_NUMBER_TAIL), start))
+        if kind := kind_meant(content, follows_number):
+            source = Span(start, start + len(text[start:end].rstrip()))
+            yield Sighting(source, kind, opener[0].strip(), content, follows_number)
+
+
+def _is_convincing(sighting: Sighting) -> bool:
+    """In a file that nobody listed as a doc, `<!-- Render -->` is likelier a note than a slip."""
+    content = sighting.content
+    return sighting.follows_number or is_well_formed(content) or reads_as_marker(content.lower())
