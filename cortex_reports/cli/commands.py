@@ -1,5 +1,6 @@
 """Each command's arguments and help. Each returns whether all is well, which decides the exit code."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeAlias
@@ -39,6 +40,8 @@ def bind(paths: tuple[str, ...], write: bool) -> bool:
 @_format_option("text", "json", "github", "sarif")
 def check(paths: tuple[str, ...], strict: bool, style: str) -> bool:
     """Verify artifacts and docs. Writes nothing."""
+    # pydantic would read the metadata of every installed package, to find plugins that a check has no use for.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     return api.check_command(terminal(), paths, strict, style)
 
 

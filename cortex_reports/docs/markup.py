@@ -1,12 +1,16 @@
 """What each markup language provides, and which one a file is written in."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import PurePath
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
-from cortex_reports.docs.model import Block, Doc, Edit, Escaped, Link, Passage
 from cortex_reports.files.text import Text
+
+if TYPE_CHECKING:
+    from cortex_reports.docs.model import Block, Doc, Edit, Escaped, Link, Passage
 
 
 class Markup(Protocol):

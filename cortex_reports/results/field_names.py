@@ -48,6 +48,33 @@ _FAILED_TEST = re.compile(
 """What generated code raises when it is wrong: an answer, not a failed call."""
 _DONE_KEYS = ("completed", "finished")
 _STOPPED_KEYS = ("interrupted", "cancelled", "canceled", "aborted")
+_ABOUT_THE_RUN = frozenset(
+    [
+        "run",
+        "runinfo",
+        "meta",
+        "metadata",
+        "info",
+        "summary",
+        "stats",
+        "config",
+        "settings",
+        "params",
+        "dataset",
+        "judge",
+    ]
+)
+
+
+def about_the_run(data: Any) -> list[dict[str, Any]]:
+    """The objects that speak for the whole file. Any other may be one run of several."""
+    if not isinstance(data, dict):
+        return []
+    parts = [data]
+    for key, part in data.items():
+        if isinstance(part, dict) and name_key(key) in _ABOUT_THE_RUN:
+            parts.append(part)
+    return parts
 
 
 class NamedNumber(NamedTuple):

@@ -13,13 +13,13 @@ from cortex_reports.results.count_checks import is_accuracy
 from cortex_reports.results.field_names import (
     CORRECT,
     TOTAL,
+    about_the_run,
     candidates_in,
     cutoff_in,
     failure_in,
     number_at,
     why_unfinished,
 )
-from cortex_reports.results.plain.reader import about_the_run
 from cortex_reports.results.reading import finite
 
 

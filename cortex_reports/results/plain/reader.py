@@ -12,9 +12,8 @@ from typing import Any
 from cortex_reports.files.source import Source
 from cortex_reports.model.findings import Problem
 from cortex_reports.model.run import Run
-from cortex_reports.model.text import name_key
 from cortex_reports.results.count_checks import check_names, check_tallies
-from cortex_reports.results.field_names import candidates_in, why_unfinished
+from cortex_reports.results.field_names import about_the_run, candidates_in, why_unfinished
 from cortex_reports.results.plain.collect import candidates_of
 from cortex_reports.results.plain.keys import Keys, check_roles
 from cortex_reports.results.plain.measurements import measurements_of
@@ -22,22 +21,6 @@ from cortex_reports.results.plain.naming import name_all
 from cortex_reports.results.plain.notes import Notes
 from cortex_reports.results.reading import FileReading, Guide
 
-_ABOUT_THE_RUN = frozenset(
-    [
-        "run",
-        "runinfo",
-        "meta",
-        "metadata",
-        "info",
-        "summary",
-        "stats",
-        "config",
-        "settings",
-        "params",
-        "dataset",
-        "judge",
-    ]
-)
 _CATEGORY_FIELDS = ("category", "category_name", "question_type")
 
 
@@ -59,17 +42,6 @@ def read(source: Source, guide: Guide) -> FileReading:
         candidates=max(filter(None, map(candidates_in, parts)), default=None),
     )
     return FileReading(run, (*check_tallies(source.data), *_check_categories(source.data)))
-
-
-def about_the_run(data: Any) -> list[dict[str, Any]]:
-    """The objects that speak for the whole file. Any other may be one run of several."""
-    if not isinstance(data, dict):
-        return []
-    parts = [data]
-    for key, part in data.items():
-        if isinstance(part, dict) and name_key(key) in _ABOUT_THE_RUN:
-            parts.append(part)
-    return parts
 
 
 def _why_incomplete(parts: list[dict[str, Any]]) -> str | None:
