@@ -1,21 +1,28 @@
 """Whether a written number agrees with its value, and how to mend it if not."""
 
+import re
 from fractions import Fraction
 from typing import NamedTuple
 
 from cortex_reports.claims.statement import Statement
 from cortex_reports.claims.values import Value
+from cortex_reports.language.digits import DigitsReading
+from cortex_reports.language.durations import amounts_in
 from cortex_reports.language.number_context import NumberContext
 from cortex_reports.language.numbers import WrittenNumber
 from cortex_reports.language.unit_words import POINTS
 from cortex_reports.model import units
-from cortex_reports.model.decimals import digits
+from cortex_reports.model.decimals import digits, places_for_figures
 
 BY_HAND = "Reword the sentence by hand: a new number alone would leave it false."
+UNSURE = "Mend it by hand: `render` cannot be sure how to rewrite what stands here."
 _RENDER = "Run `cortex-reports render` to mend it."
 # A raw value that is this many times off is more likely in another unit than out of date.
 _DOUBTFUL_WITH_UNIT = 10
 _DOUBTFUL_WITHOUT_UNIT = 30
+# And any number that is this far off has more likely a scale that was not read.
+_DOUBTFUL_SCALE = 300
+_EVIDENTLY_ROUNDED = re.compile(r"\d+000|\d{3,}00")
 
 
 class Mend(NamedTuple):
@@ -63,17 +70,18 @@ def _unit_of_another_kind(statement: Statement, expression: str) -> Disagreement
             f"{text} is not a percentage, but `{expression}` is a relative change ({float(value.number):+.1%})",
             "Write it in percent, or cite `delta(…)` for points or `ratio(…)` for a multiple.",
         )
-    return _wrong_unit(
-        f"{text} is in {statement.unit}, but `{expression}` is a {value.unit or value.kind} value",
-        "Write it in a unit of its kind.",
-    )
+    tally = statement.tally.spelling if statement.tally else None
+    written = statement.unit or tally or "a rate"
+    stored = value.unit or value.metric.unit or value.kind
+    message = f"{text} is in {written}, but `{expression}` is a {stored} value"
+    return _wrong_unit(message, "Write it in a unit of its kind.")
 
 
 def _unit_of_another_size(statement: Statement, expression: str) -> Disagreement | None:
     """Where the digits are right, and would hold in another unit."""
     value = statement.value
     text = statement.number.text
-    if statement.bound or not value.number:
+    if statement.bound or statement.tally or not value.number:
         return None
     if stored := _unit_it_may_be_stored_in(statement):
         return _wrong_unit(
@@ -122,14 +130,44 @@ def _stale(statement: Statement, scale: Fraction, expression: str) -> Disagreeme
     if _is_unit_doubtful(statement, scale):
         hint = f'Mend it by hand, or say what unit the value is stored in: `unit({expression}, "…")`.'
         return Disagreement("stale-number", message, hint)
-    return Disagreement("stale-number", message, _RENDER, (Mend(number.digits, new_digits),))
+    mends = _duration_mends(statement, scale) if number.parts else (Mend(number.digits, new_digits),)
+    if number.is_doubtful or not mends or statement.distance(scale) > _DOUBTFUL_SCALE:
+        return Disagreement("stale-number", message, UNSURE)
+    return Disagreement("stale-number", message, _RENDER, mends)
+
+
+def _duration_mends(statement: Statement, scale: Fraction) -> tuple[Mend, ...]:
+    """There are none where the first part would be zero."""
+    number = statement.number
+    reading = number.readings[0]
+    amounts = amounts_in(number.parts, Fraction(digits(statement.true(scale), reading.places)))
+    if not amounts[0]:
+        return ()
+    mends = []
+    for part, amount in zip(number.parts, amounts, strict=True):
+        old = number.text[part.digits[0] - number.start : part.digits[1] - number.start]
+        new = digits(amount, reading.places if part is number.parts[-1] else 0, reading.point)
+        is_padded = old.startswith("0") or number.text[: part.digits[0] - number.start].endswith(":")
+        mends.append(Mend(part.digits, new.zfill(len(old)) if is_padded else new))
+    return tuple(mends)
+
+
+def _to_kept_precision(statement: Statement, reading: DigitsReading, true: Fraction) -> Fraction:
+    """A number that was evidently rounded to significant figures stays so."""
+    figures = statement.significant_figures(reading)
+    is_evident = statement.is_approximate or _EVIDENTLY_ROUNDED.fullmatch(str(reading.magnitude))
+    if figures is None or not is_evident:
+        return true
+    step = Fraction(10) ** -min(0, places_for_figures(true, figures))
+    return step * Fraction(digits(true / step, 0))
 
 
 def _new_digits(statement: Statement, scale: Fraction) -> str:
     """The true value, written as the old one was."""
     number = statement.number
     reading = statement.nearest_reading(scale)
-    new_digits = digits(statement.true(scale), reading.places, reading.point, reading.group)
+    true = _to_kept_precision(statement, reading, statement.true(scale))
+    new_digits = digits(true, reading.places, reading.point, reading.group)
     omits_zero = number.text[number.digits[0] - number.start] == "."
     if omits_zero and new_digits.startswith("0."):
         return new_digits[1:]
@@ -143,7 +181,8 @@ def _shown(statement: Statement, true: Fraction, new_digits: str) -> str:
         amount = f"{float(abs(true)):.6g}"
     elif not new_digits.strip("0.,"):
         amount = f"{float(abs(true)):.3g}"
-    amount += number.text[number.digits[1] - number.start :].rstrip("+$")
+    suffix = number.text[number.digits[1] - number.start :].rstrip("+$")
+    amount += f" {number.unit}" if number.parts else suffix
     if true < 0:
         return f"−{amount}"
     return f"+{amount}" if statement.is_change and true else amount

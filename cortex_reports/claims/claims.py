@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import pairwise
 
-from cortex_reports.claims.agreement import BY_HAND, Disagreement, disagreement
+from cortex_reports.claims.agreement import BY_HAND, UNSURE, Disagreement, disagreement
 from cortex_reports.claims.doc_prose import DocProse
 from cortex_reports.claims.evaluate import Outcome, evaluate
 from cortex_reports.claims.expressions import Reference, malformed, parse_expression, split_arguments
@@ -12,6 +13,7 @@ from cortex_reports.claims.marked_number import MarkedNumbers
 from cortex_reports.claims.sentence_checks import Quoted, judge_course, would_swap, wrong_winner
 from cortex_reports.claims.values import Citation
 from cortex_reports.docs.model import Doc, Edit, Marker, Passage, Span
+from cortex_reports.language.digits import read_digits
 from cortex_reports.language.numbers import WrittenNumber
 from cortex_reports.language.prose import Prose
 from cortex_reports.model.errors import FindingError
@@ -52,10 +54,10 @@ class ClaimReader:
         for passage in doc.passages:
             if not passage.markers:
                 continue
-            numbers = MarkedNumbers(passage, prose.of(passage))
+            numbers = MarkedNumbers(passage, prose.of(passage), partial(prose.context, passage))
             claims = [self._claim(marker, passage, numbers) for marker in passage.markers]
             for claim in claims:
-                self._check_numbers(claim, prose)
+                self._check_numbers(claim, prose, numbers)
             self._check_sentences(prose.of(passage), claims)
             yield from claims
 
@@ -73,19 +75,26 @@ class ClaimReader:
             claim.faults += claim.outcome.faults
         if marker.kind == "evidence":
             return claim
-        claim.numbers = numbers.marked_by(marker, claim.outcome.value)
+        try:
+            claim.numbers = numbers.marked_by(marker, claim.outcome.value)
+        except FindingError as error:
+            claim.faults.append(error)
+            return claim
         if not claim.numbers and marker.kind != "bad":
             hint = "Put the marker right after its number, with no space between."
             claim.faults.append(malformed(f"no number stands right before this `{marker.kind}` marker", hint))
         return claim
 
-    def _check_numbers(self, claim: Claim, prose: DocProse) -> None:
+    def _check_numbers(self, claim: Claim, prose: DocProse, marked: MarkedNumbers) -> None:
         value = claim.outcome.value
         if value is None:
             return
         for number in claim.numbers:
             context = prose.context(claim.passage, number)
-            if found := disagreement(number, context, value, claim.marker.body):
+            found = disagreement(number, context, value, claim.marker.body)
+            if found and found.mends and not _may_mend(claim.passage, marked, number, found):
+                found = found._replace(hint=UNSURE, mends=())
+            if found:
                 self._record(claim, found)
 
     def _check_sentences(self, prose: Prose, claims: list[Claim]) -> None:
@@ -120,6 +129,21 @@ class ClaimReader:
         if not is_doubtful:
             for mend in found.mends:
                 claim.edits.append(Edit(claim.passage.source_of(*mend.span), mend.digits))
+
+
+def _may_mend(passage: Passage, marked: MarkedNumbers, number: WrittenNumber, found: Disagreement) -> bool:
+    """Not if new digits would overwrite markup, or change a range of which only one end is known."""
+    if not all(passage.is_unbroken(*mend.span) for mend in found.mends):
+        return False
+    if marked.is_in_open_range(number):
+        return False
+    reading = number.readings[0]
+    new = read_digits(found.mends[0].digits, reading.point)[0].magnitude
+    for end in marked.unmarked_ends(number):
+        other = end.readings[0].magnitude
+        if (reading.magnitude - other) * (new - other) <= 0:
+            return False
+    return True
 
 
 def _evaluate_evidence(project: Project, body: str) -> Outcome:

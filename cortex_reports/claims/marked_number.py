@@ -1,45 +1,43 @@
-"""Which number a marker stands after."""
+"""Which number a marker stands after, read whole. Where the text has several readings, the value chooses."""
 
-import math
 import re
-from fractions import Fraction
+from collections.abc import Callable
 
+from cortex_reports.claims.expressions import malformed
+from cortex_reports.claims.statement import Statement
 from cortex_reports.claims.values import Value
 from cortex_reports.docs.model import Badge, Marker, Passage, Span
+from cortex_reports.language import readings
+from cortex_reports.language.number_context import NumberContext
+from cortex_reports.language.number_pairs import Joint, joint_between
 from cortex_reports.language.numbers import WrittenNumber
 from cortex_reports.language.prose import Prose
 from cortex_reports.model import units
-from cortex_reports.model.decimals import times_apart
 
 _NAMES_A_SPREAD = re.compile(r"(?i)std|err|dev|spread|margin|interval|(?<![a-z])(?:ci|s[de]m?)(?![a-z])")
-_NEAR = Fraction(3, 2)
-_LONGEST_NUMBER = 40
-# Only a marker makes these results. Unmarked, they are as likely "a 5-point scale" and "x86.64".
-_HYPHENATED = re.compile(r"(?<![\w.,])[\d.,]+-[a-z -]+\Z")  # 30-point
-_TIMES_FIRST = re.compile(r"\bx[\d.,]+\Z")  # x2,5
+_SUFFIX = re.compile(r"[A-Za-zµμ]+")
+# A stale reading is the one that was meant if the value is within this factor of it, and of no other.
+_NEAR = 1.5
 
 
 class MarkedNumbers:
-    """The numbers of one passage, by where they end."""
-
-    def __init__(self, passage: Passage, prose: Prose) -> None:
+    def __init__(self, passage: Passage, prose: Prose, context_of: Callable[[WrittenNumber], NumberContext]) -> None:
         self._passage = passage
         self._prose = prose
+        self._context_of = context_of
         self._marked_places = {marker.at for marker in passage.markers}
-        self._by_end: dict[int, WrittenNumber] = {}
-        for number in prose.numbers:
-            self._by_end[number.digits[1]] = number
-            self._by_end[number.end] = number
 
     def marked_by(self, marker: Marker, value: Value | None) -> list[WrittenNumber]:
-        """The marked number; for a badge, then its twin in the alt text."""
+        """The marked number; for a badge, then its twin in the alt text. Raises FindingError on a part of one."""
         for badge in self._passage.badges:
             if badge.message.end == marker.at:
                 return self._in_badge(badge)
         number = self._ending_at(marker.at)
-        if number and value:
-            number = self._with_previous(number, value, marker.body) or number
-        return [number] if number else []
+        if number is None or value is None:
+            return [number] if number else []
+        chosen = self._likeliest(self._readings(number, value, marker.body), value)
+        self._refuse_fragment(chosen, value)
+        return [chosen]
 
     def _in_badge(self, badge: Badge) -> list[WrittenNumber]:
         shown = self._within(badge.message)
@@ -53,77 +51,106 @@ class MarkedNumbers:
         return [number for number in self._prose.numbers if span.holds(number.digits[0])]
 
     def _ending_at(self, end: int) -> WrittenNumber | None:
-        number = self._by_end.get(end) or self._with_unit_cut_short(end) or self._loosely_written(end)
+        number = readings.ending_at(self._prose, end)
         if not (number and number.total and number.digits[1] in self._marked_places):
             return number
         # Each half of 56/100 has a marker of its own.
         half = (number.start, end) if end == number.digits[1] else number.total
         return self._prose.number_reader.filling(self._prose.text, *half)
 
-    def _with_unit_cut_short(self, end: int) -> WrittenNumber | None:
-        """In "26K tokens", a marker may stand after the K."""
-        for number in self._prose.numbers:
-            last_digit = (number.total or number.digits)[1]
-            if last_digit <= end < number.end:
-                is_whole = self._prose.number_reader.filling(self._prose.text, number.start, end)
-                return number if is_whole else None
-        return None
+    def _is_marked(self, number: WrittenNumber) -> bool:
+        return not self._marked_places.isdisjoint(range(number.digits[1], number.end + 1))
 
-    def _loosely_written(self, end: int) -> WrittenNumber | None:
-        for pattern, old, new in ((_HYPHENATED, "-", " "), (_TIMES_FIRST, "x", "×")):
-            if found := pattern.search(self._prose.text, max(0, end - _LONGEST_NUMBER), end):
-                return self._respelled(found.start(), end, old, new)
-        return None
+    def _readings(self, number: WrittenNumber, value: Value, expression: str) -> list[WrittenNumber]:
+        """The likeliest first."""
+        prose = self._prose
+        if clocks := readings.as_clock(prose, number):
+            return clocks
+        previous = prose.number_before(number)
+        if previous and not self._is_marked(previous):
+            if joint_between(prose, previous, number) is Joint.SPREAD:
+                return _centre_or_spread(previous, number, value, expression)
+            # The brackets of a note, as in "45%[1]", are not part of the text.
+            if previous.end == number.start and number.is_bare:
+                return [previous]
+            if count := self._as_count(previous, number, value):
+                return [count]
+            if time := readings.with_previous_time(prose, previous, number):
+                return [time, number]
+        others = [*self._with_spaced_groups(number), readings.with_scale_of_next(prose, number)]
+        return [number, *filter(None, [*others, readings.as_billions(number)])]
 
-    def _respelled(self, start: int, end: int, old: str, new: str) -> WrittenNumber | None:
-        text = self._prose.text
-        respelled = text[:start] + text[start:end].replace(old, new, 1)
-        number = self._prose.number_reader.filling(respelled, start, end)
-        return number._replace(text=text[start:end]) if number else None
-
-    def _with_previous(self, number: WrittenNumber, value: Value, expression: str) -> WrittenNumber | None:
-        """In "0.56 ± 0.10", "56 out of 100" and "1 986", the last number may be only part of what is marked."""
-        previous = self._prose.number_before(number)
-        if previous is None or {previous.digits[1], previous.end} & self._marked_places:
-            return None
-        gap = self._prose.text[previous.end : number.start]
-        if number.is_spread and not gap.strip():
-            is_nearer = _distance(previous, value) < _distance(number, value)
-            return previous if is_nearer and not _NAMES_A_SPREAD.search(expression) else None
-        is_bare = previous.digits == (previous.start, previous.end)
-        if not is_bare:
-            return None
-        if gap == " ":
-            return self._as_thousands(previous, number, value)
-        return self._as_count(previous, number, value)
+    def _with_spaced_groups(self, number: WrittenNumber) -> list[WrittenNumber]:
+        joined = []
+        for whole in readings.with_spaced_groups(self._prose, number):
+            inner_places = set(range(whole.digits[0], whole.digits[1])) - {number.end}
+            if self._marked_places.isdisjoint(inner_places):
+                joined.append(whole)
+        return joined
 
     def _as_count(self, count: WrittenNumber, total: WrittenNumber, value: Value) -> WrittenNumber | None:
+        """As in "56 out of 100"."""
         is_share = value.kind == "level" and value.measurement and value.measurement.correct is not None
-        are_whole = not (total.unit or count.is_decimal or total.is_decimal)
+        are_whole = count.is_bare and not (total.unit or count.is_decimal or total.is_decimal)
+        if not (is_share and are_whole):
+            return None
         between = self._prose.words_between(count, total)
-        if not (is_share and are_whole and between and self._prose.lexicon.pattern("out_of").fills(between)):
+        if not between or not self._prose.lexicon.pattern("out_of").fills(between):
             return None
         return count._replace(text=self._prose.text[count.start : total.end], end=total.end, total=total.digits)
 
-    def _as_thousands(self, first: WrittenNumber, last: WrittenNumber, value: Value) -> WrittenNumber | None:
-        if abs(value.number) < 1000 or last.unit not in (None, value.unit):
-            return None
-        joined = self._respelled(first.start, last.end, " ", "\u00a0")
-        if joined is None or _distance(joined, value) >= min(_NEAR, _distance(last, value)):
-            return None
-        readings = tuple(reading._replace(group=" ") for reading in joined.readings)
-        return joined._replace(readings=readings)
+    def _likeliest(self, options: list[WrittenNumber], value: Value) -> WrittenNumber:
+        if len(options) == 1:
+            return options[0]._replace(is_doubtful=readings.may_be_last_group(self._prose, options[0]))
+        statements = [Statement(number, self._context_of(number), value) for number in options]
+        for statement in statements:
+            if statement.is_true:
+                return statement.number
+        near = [statement.number for statement in statements if statement.least_distance < _NEAR]
+        if len(near) == 1:
+            return near[0]
+        if readings.follows_version(self._prose, options[0]):
+            return options[0]
+        nearest = min(statements, key=lambda statement: statement.least_distance)
+        return nearest.number._replace(is_doubtful=True)
+
+    def _refuse_fragment(self, number: WrittenNumber, value: Value) -> None:
+        hint = "Write it as one number, with a unit that is known, such as `90 s`."
+        if readings.is_fragment(self._prose, number):
+            raise malformed(f"`{number.text}` is only a part of what is written here, which cannot be read", hint)
+        suffix = _SUFFIX.match(self._prose.text, number.end)
+        if suffix and units.measured_by(value.unit) and not number.unit:
+            raise malformed(f"`{suffix[0]}` is not a known unit, and the value is in {value.unit}", hint)
+
+    def is_in_open_range(self, number: WrittenNumber) -> bool:
+        """Whether it is one end of "10–20 ms", and no marker vouches for the other."""
+        previous = self._prose.number_before(number)
+        following = self._prose.number_after(number)
+        if previous and joint_between(self._prose, previous, number) is Joint.RANGE:
+            return not self._is_marked(previous)
+        if following and joint_between(self._prose, number, following) is Joint.RANGE:
+            return not self._is_marked(following)
+        return False
+
+    def unmarked_ends(self, number: WrittenNumber) -> list[WrittenNumber]:
+        """The other end of "10 to 20 ms", if no marker vouches for it."""
+        previous = self._prose.number_before(number)
+        following = self._prose.number_after(number)
+        ends = []
+        if previous and joint_between(self._prose, previous, number) is Joint.PATH:
+            ends.append(previous)
+        if following and joint_between(self._prose, number, following) is Joint.PATH:
+            ends.append(following)
+        return [end for end in ends if not self._is_marked(end)]
 
 
-def _distance(number: WrittenNumber, value: Value) -> Fraction | float:
-    """As a factor, whether or not the number is a percentage or in thousandths."""
-    written = number.readings[0].magnitude
-    true = abs(value.number)
-    if not written or not true:
-        return math.inf
-    scales = [1]
-    if units.dimension(value.unit) == "time":
-        scales.append(1000)
-    elif true <= 1:
-        scales.append(100)
-    return min(times_apart(written, true * scale) for scale in scales)
+def _centre_or_spread(
+    centre: WrittenNumber, spread: WrittenNumber, value: Value, expression: str
+) -> list[WrittenNumber]:
+    """What one marker after "12.0 ± 8.0 ms" is about."""
+    is_known_level = value.metric.is_level and (value.metric.family or value.metric.statistic or value.measurement)
+    if is_known_level and not _NAMES_A_SPREAD.search(value.metric.name):
+        return [centre]
+    if not value.metric.is_level or _NAMES_A_SPREAD.search(expression):
+        return [spread]
+    return [centre, spread]

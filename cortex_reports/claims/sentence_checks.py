@@ -8,6 +8,7 @@ from cortex_reports.claims.agreement import BY_HAND, Disagreement
 from cortex_reports.claims.values import Value
 from cortex_reports.language.comparisons import course_between, puts_in_order, race_after
 from cortex_reports.language.folding import fold
+from cortex_reports.language.number_pairs import Joint, joint_between
 from cortex_reports.language.numbers import WrittenNumber
 from cortex_reports.language.prose import Prose
 from cortex_reports.model import units
@@ -62,10 +63,11 @@ def would_swap(prose: Prose, first: Quoted, second: Quoted) -> bool:
     are_alike = first.value.metric.is_same_as(second.value.metric) and one.unit == other.unit
     are_levels = first.value.kind == "level" and not (one.total or other.total)
     rise = _rise(first.value, second.value)
-    if rise is None or not are_alike or not are_levels:
+    is_range = joint_between(prose, one, other) is Joint.RANGE
+    if rise is None or not (is_range or (are_alike and are_levels)):
         return False
     written_rise = other.readings[0].magnitude * other.scale - one.readings[0].magnitude * one.scale
-    return _sign(written_rise) != _sign(rise) and puts_in_order(prose, one, other)
+    return _sign(written_rise) != _sign(rise) and (is_range or puts_in_order(prose, one, other))
 
 
 def wrong_winner(prose: Prose, quoted: Quoted) -> Disagreement | None:

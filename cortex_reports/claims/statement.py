@@ -1,5 +1,6 @@
 """A written number in its context, set against one value: whether it is true, and at which scale."""
 
+import math
 import operator
 from collections.abc import Callable
 from fractions import Fraction
@@ -10,12 +11,14 @@ from cortex_reports.language.digits import DigitsReading
 from cortex_reports.language.directions import Direction
 from cortex_reports.language.number_context import NumberContext
 from cortex_reports.language.numbers import WrittenNumber
-from cortex_reports.language.unit_words import POINTS, TIMES
+from cortex_reports.language.unit_words import BIT, POINTS, TIMES, Tally
 from cortex_reports.model import units
-from cortex_reports.model.decimals import rounds_to, times_apart
+from cortex_reports.model.decimals import places_for_figures, rounds_to, times_apart
 
 _AS_IT_IS = Fraction(1)
 _OUT_OF_100 = Fraction(100)
+_LARGE = 1000
+_FEWEST_FIGURES = 2
 _BOUNDS: dict[str, Callable[[Fraction, Fraction], bool]] = {
     "<": operator.lt,
     "<=": operator.le,
@@ -36,6 +39,10 @@ class Statement:
         self._context = context
         self.is_change = value.kind in ("delta", "rel", "drop")
         self.unit = self._written_unit()
+        self.tally = number.tally
+        """What it counts, as "qps" says. A header's does not bind a change or a ratio under it."""
+        if not number.tally and value.kind == "level":
+            self.tally = context.tally
         self.bound = number.bound or context.bound
         # "Within 900 questions" says where, not how many.
         if self.bound == WITHIN and not (number.unit or self.is_change):
@@ -57,6 +64,8 @@ class Statement:
 
     def scales(self) -> list[Fraction]:
         """Those that the number may be written in. There are none if its unit is not of the value's kind."""
+        if self.tally and not self.unit:
+            return _scales_of_tally(self.value, self.tally)
         scales = [_scale(self.value, self.unit)]
         if self.unit is None:
             if self._context.possible_unit and self.value.kind != "count":
@@ -75,6 +84,28 @@ class Statement:
         """What the digits should be."""
         return self.value.number * scale / self.number.scale
 
+    @property
+    def is_true(self) -> bool:
+        return any(map(self.holds, self.scales()))
+
+    @property
+    def least_distance(self) -> Fraction | float:
+        return min(map(self.distance, self.scales()), default=math.inf)
+
+    def significant_figures(self, reading: DigitsReading) -> int | None:
+        """To how many a whole number may have been rounded, as "~49,000" is to two. None if it is exact."""
+        if reading.places or self.number.parts or self.unit in (units.PERCENT, POINTS):
+            return None
+        written = str(reading.magnitude)
+        figures = max(_FEWEST_FIGURES, len(written.rstrip("0")))
+        # One exact count in ten ends in a zero, so that alone shows no rounding.
+        looks_rounded = reading.magnitude >= _LARGE and written.endswith("00")
+        return figures if looks_rounded or self.is_approximate else None
+
+    @property
+    def is_approximate(self) -> bool:
+        return self.number.is_approximate or self._context.is_approximate
+
     def holds(self, scale: Fraction) -> bool:
         true = self.true(scale)
         # "Down 0%" is false of a rise, however small.
@@ -85,7 +116,9 @@ class Statement:
     def _holds_as(self, reading: DigitsReading, true: Fraction) -> bool:
         written = self.sign * reading.magnitude
         if self.bound is None:
-            return rounds_to(true, written, reading.places)
+            figures = self.significant_figures(reading)
+            places = places_for_figures(true, figures) if figures else reading.places
+            return rounds_to(true, written, min(places, reading.places))
         is_within = _BOUNDS[self.bound]
         if self.worded_sign:
             # "Over 90% fewer" bounds the size of the fall.
@@ -121,9 +154,49 @@ def _scale(value: Value, unit: str | None) -> Fraction | None:
         return None
     if unit in (units.PERCENT, POINTS):
         return units.factor(value.unit or units.FRACTION, units.PERCENT)
+    rate = _rate_in_key(value)
+    if rate:
+        # Either the key or the doc may leave out "per second", as `throughput_mb` does.
+        return _amount_scale(rate, unit if "/" in unit else f"{unit}/s")
     if value.unit is None:
         return _AS_IT_IS
-    return units.factor(value.unit, unit)
+    return _amount_scale(value.unit, unit)
+
+
+def _rate_in_key(value: Value) -> str | None:
+    """The unit of a raw value such as `pages_per_s`."""
+    if value.kind != "level" or (value.measurement and value.measurement.unit):
+        return None
+    if value.unit is None and units.measured_by(value.metric.unit) == "rate":
+        return value.metric.unit
+    if value.metric.family == "throughput" and units.dimension(value.unit) == "size":
+        return f"{value.unit}/s"
+    return None
+
+
+def _amount_scale(stored: str, written: str) -> Fraction | None:
+    """As `units.factor`, but also for bits, for rates in any period, and from `ns/op` to `ms`."""
+    amount, _, period = written.partition("/")
+    stored_amount, _, stored_period = stored.partition("/")
+    if amount == BIT:
+        in_bytes = _amount_scale(stored, written.replace(BIT, "B"))
+        return in_bytes and 8 * in_bytes
+    scale = units.factor(units.canonical(stored_amount), amount)
+    is_stored_as_rate = units.dimension(stored_period) == "time"
+    if scale is None or is_stored_as_rate != bool(period):
+        return None
+    return scale * (units.factor(period, stored_period) or 1)
+
+
+def _scales_of_tally(value: Value, tally: Tally) -> list[Fraction]:
+    """A count such as "122 qps" is no time, size or score."""
+    if value.kind in ("rel", "drop"):
+        return []
+    stored = value.unit or _rate_in_key(value)
+    if stored and units.counts_per_second(stored):
+        return [units.factor(tally.per or "s", "s") or _AS_IT_IS]
+    is_of_another_kind = units.measured_by(stored) not in (None, "money")
+    return [] if is_of_another_kind else [_AS_IT_IS]
 
 
 def _sign_of(direction: Direction, value: Value) -> int:

@@ -49,4 +49,6 @@ def _read(digits: str, point: str, group: str) -> DigitsReading | None:
 def _are_thousands(groups: list[str]) -> bool:
     first, *rest = groups
     is_first_valid = 0 < len(first) <= 3 and not first.startswith("0")
-    return is_first_valid and all(len(group) == 3 for group in rest)
+    # In India the groups before the last have two digits: 12,34,567.
+    middle_sizes = {len(group) for group in rest[:-1]}
+    return is_first_valid and len(rest[-1]) == 3 and (middle_sizes <= {3} or middle_sizes == {2})

@@ -4,13 +4,11 @@ from typing import NamedTuple
 
 from cortex_reports.language.bounds import bound_of
 from cortex_reports.language.directions import Direction, direction_after, direction_before
+from cortex_reports.language.number_pairs import Joint, joint_between
 from cortex_reports.language.numbers import WrittenNumber
 from cortex_reports.language.prose import Prose
-from cortex_reports.language.unit_words import POINTS
+from cortex_reports.language.unit_words import POINTS, Tally
 from cortex_reports.model import units
-
-_RANGE_MARKS = ("-", "–", "—", "→", "->")
-_LIST_MARKS = (",", ";", "/", "±")
 
 
 class Headers(NamedTuple):
@@ -30,6 +28,10 @@ class NumberContext(NamedTuple):
     row_unit: str | None = None
     """Binding only on a value of its kind: the row may also hold a count or a change."""
     in_table: bool = False
+    tally: Tally | None = None
+    """From the column's header, as "QPS" gives one."""
+    is_approximate: bool = False
+    """Whether a word such as "about" stands before it."""
 
 
 def context_of(prose: Prose, number: WrittenNumber, headers: Headers | None = None) -> NumberContext:
@@ -52,8 +54,9 @@ def _in_sentence(prose: Prose, number: WrittenNumber) -> NumberContext:
     return NumberContext(
         direction=direction,
         bound=bound.operator if bound else None,
-        unit=_unit_of_next(prose, number, _RANGE_MARKS, "range_link"),
-        possible_unit=_unit_of_next(prose, number, _LIST_MARKS, "list_link"),
+        unit=_borrowed_unit(prose, number),
+        possible_unit=_possible_unit(prose, number),
+        is_approximate=prose.lexicon.pattern("approximately").precedes(sentence.plain, words.start),
     )
 
 
@@ -67,15 +70,19 @@ def _restated_direction(prose: Prose, number: WrittenNumber) -> Direction | None
     return direction_after(sentence, words.end) or direction_before(sentence, words.start, is_linked=True)
 
 
-def _unit_of_next(prose: Prose, number: WrittenNumber, marks: tuple[str, ...], link: str) -> str | None:
-    """The unit of the next number, if one of these marks or words is all that stands between the two."""
+def _borrowed_unit(prose: Prose, number: WrittenNumber) -> str | None:
+    """As the first number does in "3–4 ms" and "3 ± 1 ms". A spread in percent may be relative."""
     following = prose.number_after(number)
-    if following is None or following.unit is None:
+    if following is None:
         return None
-    if prose.text[number.end : following.start].strip() in marks:
-        return following.unit
-    between = prose.words_between(number, following)
-    if between and prose.lexicon.pattern(link).fills(between):
+    joint = joint_between(prose, number, following)
+    is_absolute_spread = joint is Joint.SPREAD and following.unit != units.PERCENT
+    return following.unit if joint in (Joint.RANGE, Joint.PATH) or is_absolute_spread else None
+
+
+def _possible_unit(prose: Prose, number: WrittenNumber) -> str | None:
+    following = prose.number_after(number)
+    if following and joint_between(prose, number, following) in (Joint.LIST, Joint.SPREAD):
         return following.unit
     return None
 
@@ -91,4 +98,5 @@ def _under_headers(context: NumberContext, number: WrittenNumber, headers: Heade
         possible_unit=possible_unit,
         row_unit=row_unit,
         in_table=True,
+        tally=headers.column.rate_as_header,
     )

@@ -5,7 +5,8 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from cortex_reports.language.digits import DigitsReading, read_digits
-from cortex_reports.language.unit_words import TIMES, UNSPACED_SCRIPTS, UnitWords
+from cortex_reports.language.durations import Duration, DurationPart, duration_at
+from cortex_reports.language.unit_words import SUPERSCRIPTS, TIMES, UNSPACED_SCRIPTS, Tally, UnitWords
 
 SCORE = re.compile(r"\d[.,]\d|\d ?%")
 """A quick sign that a text holds a decimal or a percentage."""
@@ -13,16 +14,18 @@ SCORE = re.compile(r"\d[.,]\d|\d ?%")
 _NUMERAL = re.compile(
     rf"""
     (?: (?<![-=]) (?P<bound> [<>]=? | [≤≥] ) \s? )?    # "< 5", but not the head of an arrow
-    (?: [~≈±] \s? )?
+    (?: (?: [~≈∼±] | \+/?[-−] ) \s? )?
     (?: (?<![\w%)]) (?P<sign> [-+−–] ) )?       # "-5", but not the dash of "3-5"
-    (?: [$€£] | (?P<times> × ) )?
+    (?: (?P<currency> [$€£] ) | (?P<times> × ) )?
     (?<![^\W{UNSPACED_SCRIPTS}]) (?<!@) (?<!\d[.,])    # not within "p95", "recall@5" or "1.2.3"
     (?P<digits>
-        [0-9]{{1,3}} (?:[\u00a0\u202f\u2009][0-9]{{3}})+ (?:[.,][0-9]+)?    # "1 540,5", with a narrow space
+        [0-9]{{1,3}} (?:[\u00a0\u202f\u2009'’_][0-9]{{3}})+ (?![0-9]) (?:[.,][0-9]+)?    # "1'540", or a narrow space
       | [0-9]+ (?:[.,][0-9]+)*                                              # "1,540.5"
       | (?<!\.) \.[0-9]+                                                    # ".5"
     )
-    (?: [eE] (?P<exponent> [-+]?[0-9]{{1,2}} ) (?![0-9]) )?
+    (?: (?: [eE] | \s?[×x·*]\s?10\^ ) (?P<exponent> [-+−]?[0-9]{{1,2}} ) (?![0-9])    # "1.2e-3", "1.2×10^3"
+      | \s?[×x·*]\s?10 (?P<raised> ⁻?[{SUPERSCRIPTS}]{{1,2}} )                         # "1.2×10³"
+    )?
     (?: \s?/\s?                                 # "56/100", but not "56/60.5" or "56/60%"
         (?P<total> [0-9]{{1,3}}(?:[.,][0-9]{{3}})+ | [0-9]{{1,30}} )
         (?! [.,]?[0-9] | \s?% )
@@ -31,11 +34,13 @@ _NUMERAL = re.compile(
     re.VERBOSE,
 )
 _DIGITS = re.compile("[0-9]+")
-_MAY_BEGIN = frozenset("-+−–<>≤≥~≈±$€£×.0123456789")
-_LONGEST_PREFIX = len("<= ~ -$.")
+_MAY_BEGIN = frozenset("-+−–<>≤≥~∼≈±$€£×.0123456789")
+_LONGEST_PREFIX = len("<= +/- -$.")
 _OR_MORE = re.compile(r"\+(?![0-9])")
 _CURRENCY = re.compile(r"(?:\$|[ \u00a0\u202f]?€)(?![0-9])")
 _UNSCALED = Fraction(1)
+_AS_DIGITS = str.maketrans(f"{SUPERSCRIPTS}⁻−", "0123456789--")
+_MAY_BE_DURATION = re.compile(r"\s?[^\W\d_]+\s?[0-9]")
 _SIGNS = {None: 0, "+": 1}
 _BOUND_SYMBOLS = {"≤": "<=", "≥": ">="}
 
@@ -57,6 +62,11 @@ class WrittenNumber(NamedTuple):
     """For `26K` and `1.2e-3`."""
     total: tuple[int, int] | None = None
     """Where the N of `K/N` stands."""
+    tally: Tally | None = None
+    parts: tuple[DurationPart, ...] = ()
+    """Those of a time such as `1m 30s`. Its readings are of the whole."""
+    is_doubtful: bool = False
+    """Whether it could be read in another way too, so that only a person may change it."""
 
     @property
     def is_decimal(self) -> bool:
@@ -64,7 +74,29 @@ class WrittenNumber(NamedTuple):
 
     @property
     def is_spread(self) -> bool:
-        return self.text.startswith("±")
+        return self.text.startswith(("±", "+/", "+-", "+−"))
+
+    @property
+    def is_approximate(self) -> bool:
+        return self.text.lstrip("<>=≤≥ ").startswith(("~", "≈", "∼"))
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether it is digits and nothing else."""
+        return self.digits == (self.start, self.end)
+
+    def as_duration(self, duration: Duration, text: str) -> "WrittenNumber":
+        first, last = duration.parts[0], duration.parts[-1]
+        start = min(self.start, first.digits[0])
+        return self._replace(
+            text=text[start : duration.end],
+            start=start,
+            end=duration.end,
+            digits=(first.digits[0], last.digits[1]),
+            readings=(duration.reading,),
+            unit=last.unit,
+            parts=duration.parts,
+        )
 
 
 def _next_numeral(text: str, position: int) -> re.Match[str] | None:
@@ -106,8 +138,9 @@ class NumberReader:
         text = numeral.string
         end = numeral.end()
         bound = _BOUND_SYMBOLS.get(numeral["bound"], numeral["bound"])
-        scale = Fraction(10) ** int(numeral["exponent"]) if numeral["exponent"] else _UNSCALED
+        scale = _power_of_ten(numeral["exponent"] or numeral["raised"])
         unit = None
+        tally = Tally(numeral["currency"]) if numeral["currency"] else None
         if written_scale := self._unit_words.scale_at(text, end, limit):
             scale *= written_scale.factor
             end = written_scale.end
@@ -115,13 +148,15 @@ class NumberReader:
             bound = ">="
             end += 1
         if written_unit := self._unit_words.unit_at(text, end, limit):
-            unit, end = written_unit
+            unit = written_unit.unit
+            tally = tally or written_unit.tally
+            end = written_unit.end
         if text[end - 1] == "%" and _OR_MORE.match(text, end, limit):
             bound = ">="
             end += 1
         if currency := _CURRENCY.match(text, end, limit):
             end = currency.end()
-        return WrittenNumber(
+        number = WrittenNumber(
             text=text[numeral.start() : end],
             start=numeral.start(),
             end=end,
@@ -132,4 +167,15 @@ class NumberReader:
             unit=TIMES if numeral["times"] else unit,
             scale=scale,
             total=numeral.span("total") if numeral["total"] else None,
+            tally=tally,
         )
+        if _MAY_BE_DURATION.match(text, numeral.end(), limit):
+            duration = duration_at(text, number.digits[0], limit, self._unit_words)
+            return number.as_duration(duration, text) if duration else number
+        return number
+
+
+def _power_of_ten(exponent: str | None) -> Fraction:
+    if exponent is None:
+        return _UNSCALED
+    return Fraction(10) ** int(exponent.translate(_AS_DIGITS))

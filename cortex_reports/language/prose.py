@@ -13,7 +13,7 @@ from cortex_reports.language.names import SystemNames, spellings_of
 from cortex_reports.language.numbers import NumberReader, WrittenNumber
 from cortex_reports.language.sentences import Sentence, SentenceSplitter
 from cortex_reports.language.tokens import Tokeniser
-from cortex_reports.language.unit_words import UnitWords
+from cortex_reports.language.unit_words import Tally, UnitWords
 from cortex_reports.language.word_sets import WordRange
 
 THIS_PROJECT = "this project"
@@ -124,6 +124,13 @@ class Prose:
         begun = bisect_right(self.sentences, index, key=lambda sentence: sentence.extent[0])
         return self.sentences[max(0, begun - 1)]
 
+    def number_around(self, index: int) -> WrittenNumber | None:
+        """The number that this character of the text is part of."""
+        begun = bisect_right(self.numbers, index, key=lambda number: number.start)
+        if begun and index < self.numbers[begun - 1].end:
+            return self.numbers[begun - 1]
+        return None
+
     def number_before(self, number: WrittenNumber) -> WrittenNumber | None:
         index = bisect_right(self.numbers, number.start, key=lambda other: other.end)
         return self.numbers[index - 1] if index else None
@@ -162,6 +169,10 @@ class Prose:
     def unit_as_header(self) -> str | None:
         """The unit that this text, as a table's header, gives its cells."""
         return self.reader.unit_words.unit_in_header(self.text)
+
+    @cached_property
+    def rate_as_header(self) -> Tally | None:
+        return self.reader.unit_words.rate_in_header(self.text)
 
     @cached_property
     def direction_as_header(self) -> Direction | None:

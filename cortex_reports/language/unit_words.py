@@ -11,22 +11,43 @@ from cortex_reports.model import units
 
 POINTS = "points"
 TIMES = "×"
-_THING = "thing"
-"""What is counted, as in "5 tokens". It belongs to the number, and converts to nothing."""
-_PER_SECOND = "per_second"
-_SCALES = {"thousand": 10**3, "million": 10**6}
-_SCALE_LETTERS = {"k": 10**3, "K": 10**3, "M": 10**6}
+BIT = "bit"
+_SCALES = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+_SCALE_LETTERS = {"k": 10**3, "K": 10**3, "M": 10**6, "G": 10**9, "T": 10**12}
 _SYMBOLS = {POINTS: [], units.PERCENT: ["%", "％"], TIMES: ["×", "x"]}
+# Only their letter case tells these from bytes.
+_BITS = {"Kb": "kbit", "Mb": "Mbit", "Gb": "Gbit", "Tb": "Tbit"}
+_BIT_RATES = {f"{unit}/s": [f"{unit[0]}bps"] for unit in _BITS.values()}
+_PER = "per"
+_THING = "thing"
+_THING_PER_SECOND = "thing_per_second"
+_OTHER = "other"
 
 UNSPACED_SCRIPTS = r"\u2e80-\ud7ff"
 """Chinese, Japanese and Korean put no space between a word and a number."""
-_SPACE = r"(?:[ \u00a0\u202f\u2009]|[ \t]*\r?\n[ \t]*)"
-_END_OF_WORD = rf"(?![^\W_{UNSPACED_SCRIPTS}])"
-_SCALE_LETTER = re.compile(r"[kKM]\b")
+SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+SPACE = r"(?:[ \u00a0\u202f\u2009]|[ \t]*\r?\n[ \t]*)"
+_END_OF_WORD = rf"(?![^\W_{UNSPACED_SCRIPTS}{SUPERSCRIPTS}])"
+_SCALE_LETTER = re.compile(
+    rf"""
+      ([kKMGT]) {_END_OF_WORD}          # 26K
+    | {SPACE} ([kKM]) (?![\w-])         # 1.2 M, but not 5 k-means
+    """,
+    re.VERBOSE,
+)
+
+
+class Tally(NamedTuple):
+    """A unit that only says what kind of thing a number is: "tokens", "queries/s", "$"."""
+
+    spelling: str
+    per: str | None = None
+    """The unit of time that it is counted in, if it is a rate."""
 
 
 class WrittenUnit(NamedTuple):
     unit: str | None
+    tally: Tally | None
     end: int
 
 
@@ -49,12 +70,12 @@ def _by_key(spellings: Mapping[str, Sequence[str]]) -> dict[str, str]:
 
 
 def _unit_spellings(lexicon: Lexicon) -> dict[str, list[str]]:
-    spellings = {unit: list(symbols) for unit, symbols in _SYMBOLS.items()}
+    spellings = {unit: list(symbols) for unit, symbols in (_SYMBOLS | _BIT_RATES).items()}
     for spelling, unit in units.SPELLINGS.items():
         if unit not in (units.FRACTION, units.PERCENT):
             spellings.setdefault(unit, []).append(spelling)
     for unit, listed in lexicon.units.items():
-        if unit not in (*_SCALES, _PER_SECOND):
+        if unit not in (*_SCALES, _PER):
             spellings.setdefault(unit, []).extend(listed)
     return spellings
 
@@ -64,15 +85,18 @@ class UnitWords:
         self._lexicon = lexicon
         spellings = _unit_spellings(lexicon)
         self._units = _by_key(spellings)
-        things = _any_of(spellings.pop(_THING))
+        tallies = _any_of([*spellings.pop(_THING), *spellings.pop(_THING_PER_SECOND), *spellings.pop(_OTHER)])
         unit = _any_of([spelling for listed in spellings.values() for spelling in listed])
+        per = _any_of(lexicon.units[_PER])
         self._after_number = re.compile(
             rf"""
-            {_SPACE}?
-            (?![\s\d.,:;()/])                               # only for speed
-            (?P<unit> {unit} | {things} | [a-z]+(?=/s) )   # ms, tokens, pages/s
-            (?:/(?P<per>[a-z]+))?                          # MB/s, ms/query
-            {_END_OF_WORD}
+            {SPACE}?
+            (?![\s\d.,:;()])                                     # only for speed
+            (?: (?P<unit> [%％] | (?:{unit}|{tallies}){_END_OF_WORD} )   # ms, tokens
+              | (?P<counted> [a-z]* ) (?=/s(?:ec)?\b)            # widgets/s
+              | (?=(?:{per})\s)
+            )
+            (?: (?: / | \s?(?P<worded>{per})\s ) (?P<per>[a-z]+) {_END_OF_WORD} )?   # MB/s, ms per query
             """,
             re.VERBOSE | re.IGNORECASE,
         )
@@ -90,12 +114,13 @@ class UnitWords:
         )
         scales = {name: lexicon.units[name] for name in _SCALES}
         self._scales = _by_key(scales)
-        self._scale_word = re.compile(rf"\s({_any_of(list(self._scales))})\b", re.IGNORECASE)
+        scale_words = _any_of([spelling for listed in scales.values() for spelling in listed])
+        self._scale_word = re.compile(rf"\s?({scale_words}){_END_OF_WORD}", re.IGNORECASE)
 
     def scale_at(self, text: str, start: int, limit: int) -> WrittenScale | None:
         """As in "26K" and "2 million"."""
         if letter := _SCALE_LETTER.match(text, start, limit):
-            return WrittenScale(Fraction(_SCALE_LETTERS[letter[0]]), letter.end())
+            return WrittenScale(Fraction(_SCALE_LETTERS[letter[1] or letter[2]]), letter.end())
         word = self._scale_word.match(text, start, limit)
         if word and (scale := self._scales.get(_key(word[1]))):
             return WrittenScale(Fraction(_SCALES[scale]), word.end())
@@ -103,7 +128,35 @@ class UnitWords:
 
     def unit_at(self, text: str, start: int, limit: int) -> WrittenUnit | None:
         match = self._after_number.match(text, start, limit)
-        return WrittenUnit(self._unit(match), match.end()) if match else None
+        if match is None:
+            return None
+        spelling = match["unit"] or match["counted"] or ""
+        meaning = self._meaning(spelling)
+        period = self._period(match["per"])
+        # "Per query" says more of the number, and is no part of its unit.
+        is_aside = match["worded"] and (period is None or units.dimension(meaning) not in (None, "size"))
+        end = match.end("unit") if is_aside else match.end()
+        if end <= start or not (spelling or period):
+            return None
+        if meaning == _THING_PER_SECOND:
+            return WrittenUnit(None, Tally(spelling, "s"), end)
+        if meaning in (_THING, _OTHER):
+            return WrittenUnit(None, Tally(spelling, period), end)
+        return WrittenUnit(_as_rate(meaning, None if is_aside else period), None, end)
+
+    def rate_in_header(self, header: str) -> Tally | None:
+        """As in "QPS" and "Throughput (pages/s)"."""
+        label = header.strip(" ↑↓").removesuffix(")").rpartition("(")[2]
+        written = self.unit_at(label, 0, len(label))
+        is_rate = written and written.end == len(label) and written.tally and written.tally.per
+        return written.tally if written and is_rate else None
+
+    def _meaning(self, spelling: str) -> str:
+        return _BITS.get(spelling) or self._units.get(_key(spelling), _THING)
+
+    def _period(self, spelling: str | None) -> str | None:
+        meaning = self._meaning(spelling or "")
+        return meaning if units.dimension(meaning) == "time" else None
 
     def unit_in_header(self, header: str) -> str | None:
         """The unit that a table's header gives its cells, as `p95 (ms)` does."""
@@ -114,16 +167,15 @@ class UnitWords:
         is_everyday_word = fold(match["unit"]) in self._lexicon["also_no_unit"]
         if is_everyday_word and not match["announced"] and not self._is_seconds_of_timing(header, match):
             return None
-        return self._unit(match)
+        return _as_rate(self._meaning(match["unit"]), self._period(match["per"]))
 
     def _is_seconds_of_timing(self, header: str, match: re.Match[str]) -> bool:
         """`Mean [s]` has lost its brackets, as link text does."""
         before = fold(header[: match.start()]).split()
         return match["unit"] == "s" and bool(before) and before[-1] in self._lexicon["timing_label"]
 
-    def _unit(self, match: re.Match[str]) -> str | None:
-        unit = self._units.get(_key(match["unit"]), _THING)
-        if unit == _THING:
-            return None
-        is_rate = match["per"] in self._lexicon.units[_PER_SECOND] and unit not in _SYMBOLS
-        return f"{unit}/s" if is_rate else unit
+
+def _as_rate(unit: str, period: str | None) -> str:
+    """A time "per second", or a score "per day", is still that time or score."""
+    is_size = unit == BIT or units.dimension(unit) == "size"
+    return f"{unit}/{period}" if period and is_size else unit

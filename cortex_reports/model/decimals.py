@@ -60,6 +60,11 @@ def rounds_to(value: Fraction, written: Fraction, places: int) -> bool:
     return abs(value - written) <= last_digit / 2
 
 
+def places_for_figures(value: Fraction, figures: int) -> int:
+    """The decimals that leave a number of 1 or more so many significant figures: -3 for 48,731 and two."""
+    return figures - len(str(int(abs(value))))
+
+
 def times_apart(one: Fraction, other: Fraction) -> Fraction:
     """The larger magnitude over the smaller; 1 if either is zero."""
     small, large = sorted((abs(one), abs(other)))

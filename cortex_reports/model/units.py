@@ -15,6 +15,7 @@ _SIZES: dict[str, dict[str, Fraction | int]] = {
         "s": 1,
         "min": 60,
         "h": 3600,
+        "days": 86400,
     },
     "size": {
         "B": 1,
@@ -24,6 +25,12 @@ _SIZES: dict[str, dict[str, Fraction | int]] = {
         "KiB": 2**10,
         "MiB": 2**20,
         "GiB": 2**30,
+        "TB": 10**12,
+        "TiB": 2**40,
+        "kbit": 10**3 // 8,
+        "Mbit": 10**6 // 8,
+        "Gbit": 10**9 // 8,
+        "Tbit": 10**12 // 8,
     },
 }
 _DIMENSIONS = {unit: name for name, units in _SIZES.items() for unit in units}
