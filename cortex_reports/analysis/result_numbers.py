@@ -39,7 +39,11 @@ def _is_result_in_text(passage: Passage, number: WrittenNumber) -> bool:
 
 def _is_result_in_cell(prose: DocProse, cell: Cell, number: WrittenNumber) -> bool:
     headers = prose.headers(cell)
-    fills_cell = cell.table.rows[cell.row][cell.column].text.strip() == number.text
+    passage = cell.table.rows[cell.row][cell.column]
+    fills_cell = passage.text.strip() == number.text
+    # Some tables set each result in code. Several pieces of code in one cell are examples or settings.
+    if passage.is_code(number.digits[0]) and len(passage.code) > 1:
+        return False
     if not _has_form_of_result(number) and not (fills_cell and headers.column.unit_as_header):
         return False
     labels_row = cell.row > 0 and cell.column == 0
