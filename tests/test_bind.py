@@ -42,7 +42,7 @@ def two_runs(ws):
         "LOCOMO accuracy is 56%{tuned} (56/100{tuned}), +30 pts{delta(baseline, tuned)} over the baseline.",
         "## LOCOMO\n\nTemporal is 70%{tuned:temporal} and multi-hop is 0.42{tuned:multi-hop}.",
         "## Results\r\n\r\n- Temporal: [70%](x.md){tuned:temporal}\r\n",
-        "!!! note\n\n    LOCOMO accuracy is 56%{tuned} on 100{n(tuned)} questions.\n",
+        "!!! note\n    LOCOMO accuracy is 56%{tuned} on 100{n(tuned)} questions.\n",
         "[![LOCOMO](https://img.shields.io/badge/LOCOMO-56%25-green)](x.md){tuned}",
         "| | Before | After | Δ |\n|-|-|-|-|\n| Temporal | 0.32{baseline:temporal} | 0.70{tuned:temporal} | +0.38{delta(baseline:temporal, tuned:temporal)} |",
         "| | Ours | Baseline | Gain |\n|-|-|-|-|\n| LOCOMO | 56%{tuned} | 26%{baseline} | 2.2×{ratio(tuned, baseline)} |",

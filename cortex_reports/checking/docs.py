@@ -10,6 +10,7 @@ from cortex_reports.project.project import Project
 
 DOC_RULES: tuple[Callable[[Analyser, Analysis], Iterable[Finding]], ...] = (
     markers.malformed_markers,
+    markers.unread_markers,
     markers.claims,
     markers.blocks,
     markers.confounded,

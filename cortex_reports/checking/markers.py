@@ -20,6 +20,12 @@ def malformed_markers(analyser: Analyser, analysis: Analysis) -> Iterator[Findin
         yield analysis.document.finding("bad-marker", marker.source, marker.body, hint)
 
 
+def unread_markers(analyser: Analyser, analysis: Analysis) -> Iterator[Finding]:
+    hint = "Move it into the text. To show it as an example, put it in a closed fence or a code span of its own."
+    for marker in analysis.document.unread_markers:
+        yield analysis.document.finding("unread-marker", marker.source, marker.body, hint)
+
+
 def claims(analyser: Analyser, analysis: Analysis) -> Iterator[Finding]:
     for claim in analysis.claims:
         for fault in claim.faults:

@@ -1,4 +1,4 @@
-"""Reads the words of a shields.io badge, which a reader sees in the picture, from its address."""
+"""Reads the words of a badge, which a reader sees in the picture, from its address."""
 
 import re
 from urllib.parse import unquote
@@ -6,15 +6,29 @@ from urllib.parse import unquote
 from cortex_reports.docs.model import Badge, Span
 from cortex_reports.docs.text_builder import TextBuilder
 
-_BADGE = re.compile(
+_SHIELDS = re.compile(
     r"""
-    shields\.io/
+    (?: shields\.io | custom-icon-badges\.(?:demolab|herokuapp)\.com ) /
     (?:
         badge/ (?P<path> [^?\s"')]+ )                                   # badge/recall-56%25-green
       | static/v1\? [^\s"')]*? message= (?P<message> [^&\s"')]+ )       # static/v1?label=recall&message=56%25
     )
     """,
     re.VERBOSE,
+)
+_BADGEN = re.compile(
+    r"""
+    badgen\.net/ (?: badge | static )                                   # badge/recall/56%25/green
+    / (?P<label> [^/?\s"')]* ) / (?P<message> [^/?\s"')]+ )
+    """,
+    re.VERBOSE,
+)
+_LIKE_A_BADGE = re.compile(
+    r"""
+      badge | shield
+    | https?:// (?! [^\s"')]* \. (?: png | jpe?g | gif | webp ) \b )    # a picture that a server draws on request
+    """,
+    re.VERBOSE | re.IGNORECASE,
 )
 # One dash separates the parts of a path, and two stand for a dash.
 _PART = re.compile(r"(?:[^-]|--)+")
@@ -34,11 +48,15 @@ def append_badge(text: TextBuilder, alt: Span, address: str, offset: int) -> Non
             text.append(shown, offset + piece.start(), offset + piece.end())
     if parts:
         text.badges.append(Badge(alt, message=text.since(start)))
+    elif _LIKE_A_BADGE.search(address):
+        text.unread_badges.append(alt)
 
 
 def _shown_parts(address: str) -> list[Span]:
     """The label, if there is one, and then the message."""
-    badge = _BADGE.search(address)
+    if badgen := _BADGEN.search(address):
+        return [Span(*badgen.span("label")), Span(*badgen.span("message"))]
+    badge = _SHIELDS.search(address)
     if badge is None:
         return []
     if badge["message"]:

@@ -1,9 +1,12 @@
 """Assembles a doc's sections, tables, generated blocks and waivers from the passages that a markup finds."""
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from bisect import bisect_left
+from collections.abc import Iterable
 from typing import NamedTuple
 
+from cortex_reports.docs.accounting import account_for_markers
+from cortex_reports.docs.examples import Regions
+from cortex_reports.docs.html_tables import HtmlTables
 from cortex_reports.docs.model import Block, Cell, Doc, Marker, Passage, PassageKind, Section, Span, Table, Waiver
 from cortex_reports.model.errors import did_you_mean
 from cortex_reports.model.rules import RULES
@@ -29,6 +32,9 @@ class DocBuilder:
         self._allowances: list[_Allowance] = []
         self._block_spans: list[Span] = []
         self._seen: list[Span] = []
+        self._skipped: dict[Span, str] = {}
+        self._wholes: list[Span] = []
+        self._html_tables = HtmlTables()
         doc.sections.append(self._section)
 
     def new_passage(self, kind: PassageKind, start: int, written: str) -> Passage:
@@ -45,6 +51,8 @@ class DocBuilder:
             return
         self._section.passages.append(passage)
         self._doc.passages.append(passage)
+        if passage.kind in ("paragraph", "html") and (passage.markers or passage.text.strip()):
+            self._html_tables.add(passage)
 
     def add_heading(self, passage: Passage, level: int) -> None:
         if not self._open_block:
@@ -61,37 +69,44 @@ class DocBuilder:
                 passage.cell = Cell(table, row, column)
                 self.add(passage)
 
+    def add_table_tag(self, name: str, source: Span) -> None:
+        """One of HTML's `TABLE_TAGS`. The passages that are added between them become cells."""
+        if not self._open_block:
+            self._html_tables.read_tag(name, source.of(self._doc.text.content), source)
+
+    def keep_together(self, span: Span) -> None:
+        """Notes that the passages in this part of the file are one block to a writer, and so to a waiver."""
+        self._wholes.append(span)
+
     def open_list(self) -> None:
         self._lead_ins.append(self._introduction())
 
     def close_list(self) -> None:
         self._lead_ins.pop()
 
-    def skip(self, span: Span) -> None:
-        """Notes a part of the file, such as a code listing, where a marker is only an example."""
-        self._seen.append(span)
-
-    def reject_unread(self, markers: Sequence[Span], reason: str) -> None:
-        """Of these places where the file seems to have a marker, rejects those neither in a passage nor skipped."""
-        if not markers:
-            return
-        seen = sorted(self._seen)
-        starts = [span.start for span in seen]
-        for source in markers:
-            index = bisect_right(starts, source.start) - 1
-            if index < 0 or not seen[index].holds(source.start):
-                self._doc.bad_markers.append(Marker("bad", reason, source, 0))
+    def skip(self, span: Span, where: str) -> None:
+        """Notes a part of the file that is not read. `where` ends "this marker is…", as "in front matter" does."""
+        self._skipped[span] = where
 
     def finish(self, units: Iterable[Span]) -> None:
         """`units` are what a waiver on a line of its own can cover: paragraphs, lists, tables and the like."""
         if self._open_block:
             closer = self._doc.markup.comment("/render")
             self._reject(self._open_block, f"this block has no `{closer}`")
-        if not self._allowances:
-            return
-        outermost_first = sorted([*units, *self._block_spans], key=lambda unit: (unit.start, -unit.end))
+            rest = Span(self._open_block.source.end, len(self._doc.text.content))
+            self.skip(rest, "in a generated block that is never closed")
+        self._html_tables.finish(end=len(self._doc.text.content))
+        self._doc.tables += self._html_tables.tables
+        if self._allowances:
+            self._add_waivers([*units, *self._block_spans, *self._wholes, *self._html_tables.spans])
+        account_for_markers(self._doc, self._seen, self._skipped)
+
+    def _add_waivers(self, units: list[Span]) -> None:
+        outermost_first = sorted(units, key=lambda unit: (unit.start, -unit.end))
+        wholes = Regions(self._wholes)
         for allowance in self._allowances:
-            self._add_waiver(allowance.marker, _covered_by(allowance, outermost_first))
+            covers = wholes.around(allowance.marker.source.start) or _covered_by(allowance, outermost_first)
+            self._add_waiver(allowance.marker, covers)
 
     def _open_section(self, heading: str, level: int) -> None:
         parent = self._section

@@ -1,7 +1,7 @@
 """Lists all that is, or nearly is, a marker in raw text. It asks no parser, so it finds what a parser passes over."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from cortex_reports.docs.examples import Regions, literal_blocks, plain_examples
@@ -12,11 +12,15 @@ _DASH = r"(?: [-‐-―−－] | &[mn]dash; | &\#45; )"
 _HTML_OPENER = re.compile(
     r"""
     (?: < | ＜ | &lt; | &\#60; | &\#x3[cC]; ) \ ?
-    (?: \\? [!！] \ ? (?: \\? DASH \ ? ){0,9} | DASH{1,9} !? )      # <!--, or <!—, <!-, <--, &lt;!--
+    (?: \\? [!！] \ ? (?: \\? DASH \ ? ){0,9}                # <!--, or <!—, <!-, &lt;!--
+      | DASH{1,9} !? (?= \ ? [A-Za-z]+ : (?!:) )            # <-- claim:, but not an arrow: x <- render(y)
+    )
     """.replace("DASH", _DASH),
     re.VERBOSE,
 )
 _HTML_CLOSER = re.compile(rf"{_DASH}{{0,9}} !? \ ? (?: > | ＞ | &gt; ) | <!-- | \n\s*\n", re.VERBOSE)
+# Not the sign in "20% unchecked: they were skipped".
+_LATEX_OPENER = re.compile(r"%(?<!\\%)(?!(?<=\d%) ?un) ?(?=/?(?:cl|un|ev|al|re))")
 _LINE_END = re.compile(r"[\r\n]")
 _LONGEST_CONTENT = 300
 # A digit, a short unit, and the markup that closes after them, as in "**56%**" and "<b>12 ms</b>".
@@ -36,7 +40,7 @@ _FORMS = (
     _CommentForm(re.compile(r"\{ ?/\*"), re.compile(r"\*/ ?\}?")),  # MDX
     _CommentForm(re.compile(r"\{#"), re.compile(r"#\}"), is_also_prose=True),  # Jinja
     _CommentForm(re.compile(r"\.\.(?<!\S\.\.) (?=/?[acreu])"), _LINE_END, is_also_prose=True),  # reStructuredText
-    _CommentForm(re.compile(r"%(?<!\\%) ?(?=/?(?:cl|un|ev|al|re))"), _LINE_END, is_also_prose=True),  # LaTeX
+    _CommentForm(_LATEX_OPENER, _LINE_END, is_also_prose=True),
 )
 
 
@@ -49,28 +53,31 @@ class Sighting(NamedTuple):
     opener: str
     content: str
     follows_number: bool
+    may_be_prose: bool
 
 
 def find_marker_like(text: str) -> list[Span]:
     """The markers and near misses in a file of any markup, less the plain examples."""
-    sightings = [sighting for sighting in scan(text) if _is_convincing(sighting)]
+    sightings = scan(text)
     if not sightings:
         return []
     examples = Regions([*plain_examples(text), *literal_blocks(text)])
     return [sighting.source for sighting in sightings if not examples.around(sighting.source.start)]
 
 
-def scan(text: str) -> list[Sighting]:
-    """In the order of the file, examples included."""
+def scan(text: str, known: Container[int] = ()) -> list[Sighting]:
+    """In the order of the file, examples included. Those that start at a `known` offset are left out."""
     sightings: list[Sighting] = []
     for form in _FORMS:
-        sightings += _sightings_of(form, text)
-    return sorted(sightings)
+        sightings += _sightings_of(form, text, known)
+    return sorted(filter(_is_convincing, sightings))
 
 
-def _sightings_of(form: _CommentForm, text: str) -> Iterator[Sighting]:
+def _sightings_of(form: _CommentForm, text: str, known: Container[int]) -> Iterator[Sighting]:
     for opener in form.opener.finditer(text):
         start = opener.start()
+        if start in known:
+            continue
         limit = min(len(text), opener.end() + _LONGEST_CONTENT)
         closer = form.closer.search(text, opener.end(), limit)
         content_end, end = closer.span() if closer else (limit, limit)
@@ -80,10 +87,10 @@ def _sightings_of(form: _CommentForm, text: str) -> Iterator[Sighting]:
         follows_number = bool(_NUMBER_AT_END.search(text, max(0, start - _LONGEST_NUMBER_TAIL), start))
         if kind := kind_meant(content, follows_number):
             source = Span(start, start + len(text[start:end].rstrip()))
-            yield Sighting(source, kind, opener[0].strip(), content, follows_number)
+            yield Sighting(source, kind, opener[0].strip(), content, follows_number, form.is_also_prose)
 
 
 def _is_convincing(sighting: Sighting) -> bool:
-    """In a file that nobody listed as a doc, `<!-- Render -->` is likelier a note than a slip."""
+    """Where no marker is read, `<!-- Render -->` is likelier a note than a slip."""
     content = sighting.content
     return sighting.follows_number or is_well_formed(content) or reads_as_marker(content.lower())

@@ -88,7 +88,7 @@ class Section:
 @dataclass(eq=False)
 class Table:
     rows: list[list["Passage"]] = field(default_factory=list)
-    """The header is the first."""
+    """The header is the first, and all are as long. A cell that covers several places stands in each."""
 
 
 class Cell(NamedTuple):
@@ -225,6 +225,8 @@ class Doc:
     blocks: list[Block] = field(default_factory=list)
     waivers: list[Waiver] = field(default_factory=list)
     bad_markers: list[Marker] = field(default_factory=list)
+    unread_markers: list[Marker] = field(default_factory=list)
+    """Those that stand where no marker is read, and are not plainly examples. The body says where."""
 
     def finding(self, rule: str, span: Span, message: str, hint: str = "", artifacts: tuple[str, ...] = ()) -> Finding:
         line, column = self.text.position(span.start)

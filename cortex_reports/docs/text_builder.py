@@ -9,6 +9,10 @@ from cortex_reports.docs.model import Badge, Marker, Passage, Span
 
 # A digit and at most a short unit, as in "56", "56%" and "12 ms".
 _NUMBER_AT_END = re.compile(r"\d\s?\S{0,3}\Z")
+_UNREAD_BADGE = (
+    "what this badge shows cannot be read from its address, and its alt text may differ; "
+    "use a static badge of shields.io or badgen.net, or `unchecked`"
+)
 
 
 class TextBuilder:
@@ -21,6 +25,8 @@ class TextBuilder:
         self.shifted: list[Shifted] = []
         self.images: list[Span] = []
         self.badges: list[Badge] = []
+        self.unread_badges: list[Span] = []
+        """The alt text of those whose address does not say what they show."""
         self._markup = markup
         self._pieces: list[str] = []
         self._starts: list[int] = []
@@ -47,8 +53,17 @@ class TextBuilder:
 
     def add_comment(self, comment: Comment) -> None:
         marker = read_comment(comment, self._markup, self.length, self._ends_in_number())
-        if marker:
-            self._markers.append(marker)
+        if marker is None:
+            return
+        if marker.kind == "claim" and self._ends_in_unread_badge():
+            marker = marker._replace(kind="bad", body=_UNREAD_BADGE)
+        self._markers.append(marker)
+
+    def _ends_in_unread_badge(self) -> bool:
+        if not self.unread_badges:
+            return False
+        alt = self.unread_badges[-1]
+        return alt.start < alt.end == self.length
 
     def _ends_in_number(self) -> bool:
         if not self._pieces:

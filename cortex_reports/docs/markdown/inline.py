@@ -10,6 +10,7 @@ from functools import lru_cache
 from typing import ClassVar, NamedTuple
 
 from cortex_reports.docs.badges import append_badge
+from cortex_reports.docs.html_tables import TABLE_TAGS
 from cortex_reports.docs.markers import Comment
 from cortex_reports.docs.marks import Shifted
 from cortex_reports.docs.markup import Markup
@@ -43,6 +44,7 @@ _COMMENT_END = re.compile("-->")
 _NOT_IN_A_MARKER = re.compile(r"[|\r\n]")
 _LONGEST_UNCLOSED_COMMENT = 200
 _ALT_ATTRIBUTE = re.compile(r"""\balt=(["'])(?P<alt>.*?)\1""", re.DOTALL)
+_ATTRIBUTE_LIST = re.compile(r"\{[^{}<\n]{1,200}\}")  # { width=200 }
 _BLOCK_TAGS = re.compile(r"p|div|t[dhr]|table|li|[uo]l|h[1-6]|details|summary|blockquote|d[dt]|figcaption")
 _CODE_TAGS = ("code", "pre", "kbd")
 _STRIKE_TAGS = ("del", "s")
@@ -57,6 +59,12 @@ class Excerpt(NamedTuple):
     text: str
 
 
+class TableTag(NamedTuple):
+    name: str
+    span: Span
+    """Of the passage as it is written."""
+
+
 def may_hold_syntax(written: str) -> bool:
     return _SYNTAX_START.search(written) is not None
 
@@ -69,6 +77,7 @@ class InlineReader:
 
     def __init__(self, passage: Passage, markup: Markup, link_definition: Callable[[str], Excerpt | None]) -> None:
         """`link_definition` gives the line that defines a link's label."""
+        self.table_tags: list[TableTag] = []
         self._passage = passage
         self._written = passage.text
         self._base = passage.source.start
@@ -180,6 +189,8 @@ class InlineReader:
 
     def _read_tag(self, match: re.Match[str]) -> int:
         name = match["name"].lower()
+        if name in TABLE_TAGS:
+            self.table_tags.append(TableTag(name, Span(*match.span())))
         if name == "br":
             return self._replace(match, " ")
         if _BLOCK_TAGS.fullmatch(name):
@@ -237,7 +248,7 @@ class InlineReader:
             label = target[1:-1] or match["alt"]
             address = self._link_definition(label) or address
         self._add_image(alt, address)
-        return self._close(match)
+        return self._close(_ATTRIBUTE_LIST.match(self._written, match.end()) or match)
 
     def _add_image(self, written_alt: Span, address: Excerpt) -> None:
         start = self._text.length

@@ -6,12 +6,12 @@ from functools import cache, lru_cache
 from markdown_it import MarkdownIt
 
 from cortex_reports.docs.markdown import escaping
+from cortex_reports.docs.markdown.exposure import count_exposed_markers
 from cortex_reports.docs.markdown.parser import parse_markdown
 from cortex_reports.docs.model import Block, Doc, Edit, Escaped, Link, Passage, Span
 from cortex_reports.files.text import Text
 
-# To CommonMark an admonition's body is code, so there a marker shows escaped.
-_RENDERED_CLAIM_MARKER = re.compile(r"(?:<|&lt;)!-- claim: .*? --(?:>|&gt;)")
+_CLAIM_MARKER = re.compile(r"<!-- claim: .*? -->")
 _BLANK_LINES = re.compile(r"\n{3,}")
 _LINK_EDGE = re.compile(
     r"""
@@ -40,6 +40,8 @@ class MarkdownMarkup:
         return passage.source_of(start, end).end
 
     def looks_the_same(self, before: str, after: str) -> bool:
+        if count_exposed_markers(after) > count_exposed_markers(before):
+            return False
         return _html_without_claims(before) == _html_without_claims(after)
 
     def lay_out_block(self, doc: Doc, block: Block, markdown: str) -> str:
@@ -96,7 +98,7 @@ def _renderer() -> MarkdownIt:
 @lru_cache(maxsize=2)
 def _html_without_claims(markdown: str) -> str:
     html = _renderer().render(markdown)
-    return _RENDERED_CLAIM_MARKER.sub("", html)
+    return _CLAIM_MARKER.sub("", html)
 
 
 def _html_words(body: str, prefix: str) -> list[str]:

@@ -11,23 +11,28 @@ from markdown_it.utils import EnvType
 
 from cortex_reports.docs.builder import DocBuilder
 from cortex_reports.docs.markdown.containers import indented_container
-from cortex_reports.docs.markdown.inline import Excerpt, InlineReader, may_hold_syntax
+from cortex_reports.docs.markdown.inline import Excerpt, InlineReader, TableTag, may_hold_syntax
 from cortex_reports.docs.markdown.shortcuts import plain_paragraph, whole_table
 from cortex_reports.docs.model import Doc, Passage, PassageKind, Span
 
 _FRONT_MATTER = re.compile(
     r"""
     --- [ \t]* \r?\n
-    (?= [\w"'-]+: | \# )        # YAML begins with a key or a comment; otherwise the dashes are a rule
+    (?! \s*?\n )
+    (?= (?: [ \t]*+ (?: \# .*+ )? \r?\n )*+ [\w"'-]+: )     # YAML has a key first; otherwise the dashes are a rule
     (?: .*\n )*?
     (?: --- | \.\.\. ) [ \t]* (?= \r?\n | \Z )
     """,
     re.VERBOSE,
 )
 _WRAPPING_TAG = re.compile(r"<(?P<slash>/?)(?:div|table|center)\b", re.IGNORECASE)
-_MARKER_OPENING = re.compile(r"<!--\s*(?:claim|evidence|render):")
-# markdown-it drops surplus table cells and what is nested too deeply.
-_UNREAD = "this marker is outside the page's text: in a surplus table cell or a link definition"
+# These often hold a real code listing, or are never closed.
+_LOOSE_WRAPPING_TAG = re.compile(
+    r"<(?P<slash>/?)(?:p|details|figure|section|article|aside|blockquote|[uod]l|h[1-6])(?=[\s>])",
+    re.IGNORECASE,
+)
+_IN_A_FENCE = "in a fence that lacks its closing line, or that the page shows as other than code"
+_IN_INDENTED_CODE = "indented so far that it is code"
 
 
 @cache
@@ -56,32 +61,30 @@ class _Parser:
         self._environment: EnvType = {}
         self._heading_level = 0
         self._open_tags = 0
+        self._loosely_open_tags = 0
 
     def parse(self) -> None:
         tokens = _block_parser().parse(self._without_front_matter(), self._environment)
         for token in tokens:
             self._visit(token)
         self._builder.finish(self._units(tokens))
-        openings = _MARKER_OPENING.finditer(self._content)
-        markers = [Span(*opening.span()) for opening in openings]
-        self._builder.reject_unread(markers, _UNREAD)
 
     def _without_front_matter(self) -> str:
         """Each line keeps its number."""
         front = _FRONT_MATTER.match(self._content)
         if not front:
             return self._content
-        self._builder.skip(Span(*front.span()))
+        self._builder.skip(Span(*front.span()), "in front matter")
         blank_lines = "\n" * front[0].count("\n")
         return blank_lines + self._content[front.end() :]
 
     def _visit(self, token: Token) -> None:
         match token.type:
             case "inline" if self._heading_level:
-                heading = self._passage_of("heading", token)
+                heading = self._passage("heading", *self._excerpt_of(token))
                 self._builder.add_heading(heading, self._heading_level)
             case "inline" | "paragraph":
-                self._builder.add(self._passage_of("paragraph", token))
+                self._add_text("paragraph", self._excerpt_of(token))
             case "heading_open":
                 self._heading_level = int(token.tag.removeprefix("h"))
             case "heading_close":
@@ -90,20 +93,47 @@ class _Parser:
                 self._add_table(token.meta["rows"])
             case "html_block":
                 self._add_html(token)
-            # CommonMark takes indented HTML after a blank line for code. MkDocs shows it.
-            case "code_block" if self._open_tags > 0:
+            case "code_block" if self._is_indented_html(token):
                 self._add_html(token)
-            case "code_block" | "fence":
-                self._builder.skip(self._lines_of(token))
+            case "code_block":
+                self._builder.skip(self._lines_of(token), _IN_INDENTED_CODE)
+            case "fence":
+                self._builder.skip(self._lines_of(token), _IN_A_FENCE)
             case "bullet_list_open" | "ordered_list_open":
                 self._builder.open_list()
             case "bullet_list_close" | "ordered_list_close":
                 self._builder.close_list()
 
+    def _is_indented_html(self, code: Token) -> bool:
+        """CommonMark takes indented HTML after a blank line for code. MkDocs shows it."""
+        opens_with_a_tag = code.content.lstrip().startswith("<")
+        return self._open_tags > 0 or (self._loosely_open_tags > 0 and opens_with_a_tag)
+
     def _add_html(self, token: Token) -> None:
-        for tag in _WRAPPING_TAG.finditer(token.content):
-            self._open_tags += -1 if tag["slash"] else 1
-        self._builder.add(self._passage_of("html", token))
+        self._open_tags = _depth_after(token.content, _WRAPPING_TAG, self._open_tags)
+        self._loosely_open_tags = _depth_after(token.content, _LOOSE_WRAPPING_TAG, self._loosely_open_tags)
+        self._add_text("html", self._excerpt_of(token))
+
+    def _add_text(self, kind: PassageKind, excerpt: Excerpt) -> None:
+        """As one passage, or as several where the tags of an HTML table cut it."""
+        passage = self._builder.new_passage(kind, *excerpt)
+        table_tags = self._read_inline(passage)
+        if not table_tags:
+            self._builder.add(passage)
+            return
+        self._builder.keep_together(passage.source)
+        position = 0
+        for name, tag in table_tags:
+            self._add_piece(kind, excerpt, Span(position, tag.start))
+            self._builder.add_table_tag(name, Span(excerpt.start + tag.start, excerpt.start + tag.end))
+            position = tag.end
+        self._add_piece(kind, excerpt, Span(position, len(excerpt.text)))
+
+    def _add_piece(self, kind: PassageKind, excerpt: Excerpt, piece: Span) -> None:
+        written = piece.of(excerpt.text).lstrip()
+        if written:
+            start = excerpt.start + piece.end - len(written)
+            self._builder.add(self._passage(kind, start, written.rstrip()))
 
     def _add_table(self, cells_by_line: dict[int, list[str]]) -> None:
         rows = [self._row(line, cells) for line, cells in cells_by_line.items()]
@@ -121,13 +151,13 @@ class _Parser:
             position += len(written)
         return row
 
-    def _passage_of(self, kind: PassageKind, token: Token) -> Passage:
+    def _excerpt_of(self, token: Token) -> Excerpt:
         lines = self._lines_of(token)
         written = token.content.strip()
         start = self._content.rfind(written, lines.start, lines.end)
         if start < 0 or not written:
-            start, written = self._with_margins(token)
-        return self._passage(kind, start, written)
+            return self._with_margins(token)
+        return Excerpt(start, written)
 
     def _with_margins(self, token: Token) -> Excerpt:
         """A token's text with the indents and line ends that markdown-it took out. Quote marks become spaces."""
@@ -152,9 +182,15 @@ class _Parser:
 
     def _passage(self, kind: PassageKind, start: int, written: str) -> Passage:
         passage = self._builder.new_passage(kind, start, written)
-        if may_hold_syntax(written):
-            InlineReader(passage, self._doc.markup, self._link_definition).read()
+        self._read_inline(passage)
         return passage
+
+    def _read_inline(self, passage: Passage) -> list[TableTag]:
+        if not may_hold_syntax(passage.text):
+            return []
+        reader = InlineReader(passage, self._doc.markup, self._link_definition)
+        reader.read()
+        return reader.table_tags
 
     def _link_definition(self, label: str) -> Excerpt | None:
         references = self._environment.get("references", {})
@@ -175,3 +211,10 @@ class _Parser:
         for passage in self._doc.passages:
             if passage.kind == "html" and passage.text.strip():
                 yield passage.source
+
+
+def _depth_after(html: str, tags: re.Pattern[str], depth: int) -> int:
+    for tag in tags.finditer(html):
+        step = -1 if tag["slash"] else 1
+        depth = max(0, depth + step)
+    return depth
