@@ -2,13 +2,18 @@
 
 import logging
 import os
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from jinja2 import Environment
+from markdown import Extension, Markdown
+from markdown.preprocessors import Preprocessor
 from mkdocs.config import config_options
 from mkdocs.config.base import Config
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
+from mkdocs.livereload import LiveReloadServer
 from mkdocs.plugins import BasePlugin, get_plugin_logger
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page
@@ -18,6 +23,23 @@ from cortex_reports import api
 log = get_plugin_logger("cortex-reports")
 
 _STYLESHEET = "assets/cortex-reports.css"
+# Python-Markdown's order: after the extensions that include files (snippets has 32), before fences are set aside (25).
+_AFTER_INCLUDES = 31.5
+
+
+class _TextObserver(Extension, Preprocessor):  # type: ignore[misc]
+    """Shows a function each page's Markdown as it is finally parsed."""
+
+    def __init__(self, observe: Callable[[str], None]) -> None:
+        super().__init__()
+        self._observe = observe
+
+    def extendMarkdown(self, md: Markdown) -> None:
+        md.preprocessors.register(self, "cortex-reports", _AFTER_INCLUDES)
+
+    def run(self, lines: list[str]) -> list[str]:
+        self._observe("\n".join(lines))
+        return lines
 
 
 class PluginConfig(Config):  # type: ignore[no-untyped-call]
@@ -27,7 +49,32 @@ class PluginConfig(Config):  # type: ignore[no-untyped-call]
 
 
 class CortexReportsPlugin(BasePlugin[PluginConfig]):  # type: ignore[no-untyped-call]
-    _checked_site: api.Site | None = None
+    def __init__(self) -> None:
+        self._checked_site: api.Site | None = None
+        self._server: LiveReloadServer | None = None
+        self._watched: set[Path] = set()
+        self._own_files: set[str] = set()
+        self._being_rendered: tuple[str, str] | None = None
+        """A page's path, and its Markdown as it left this plugin."""
+
+    def on_startup(self, *, command: str, dirty: bool) -> None:
+        """Having this makes MkDocs keep the plugin, and so the server, from one rebuild to the next."""
+
+    def on_shutdown(self) -> None:
+        self._checked_site = None
+        self._server = None
+        self._watched = set()
+
+    def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: object) -> None:
+        self._server = server
+        for path in sorted(self._watched):
+            server.watch(str(path))
+
+    def _watch(self, paths: list[Path]) -> None:
+        for path in paths:
+            if self._server and path not in self._watched:
+                self._server.watch(str(path))
+            self._watched.add(path)
 
     def use_checked(self, site: api.Site) -> None:
         """Called by `cortex-reports build`, which has checked and reported already."""
@@ -35,12 +82,13 @@ class CortexReportsPlugin(BasePlugin[PluginConfig]):  # type: ignore[no-untyped-
 
     def on_config(self, config: MkDocsConfig) -> None:
         config.extra_css.insert(0, _STYLESHEET)
+        config.markdown_extensions.append(_TextObserver(self._check_includes))
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
         """MkDocs empties the site folder only after this, so a failed check leaves the last site in place."""
         root = Path(config.config_file_path).parent
         try:
-            self._site = self._checked_site or api.checked_site(root, config.strict, _log)
+            self._site = self._checked_site or api.checked_site(root, config.strict, _log, self._watch)
         except api.UsageError as error:
             raise PluginError(f"cortex-reports: {error}") from None
 
@@ -50,6 +98,7 @@ class CortexReportsPlugin(BasePlugin[PluginConfig]):  # type: ignore[no-untyped-
         added = [File.generated(config, _STYLESHEET, abs_src_path=str(self._site.stylesheet))]
         if self.config.pages:
             added += self._artifact_files(config)
+        self._own_files = {file.src_uri for file in added}
         for file in added:
             if files.get_file_from_path(file.src_uri):
                 raise PluginError(f"cortex-reports: {file.src_uri} exists already. Give the plugin another `folder`.")
@@ -69,13 +118,36 @@ class CortexReportsPlugin(BasePlugin[PluginConfig]):  # type: ignore[no-untyped-
     def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
         # MkDocs would stamp the sitemap with the day of the build.
         page.update_date = self._site.date
+        self._being_rendered = None
+        if page.file.src_uri in self._own_files:
+            return markdown
         doc = self._path_of(page.file)
-        if self._site.checks(doc):
-            url_of = partial(self._artifact_url, page, files)
-            return self._site.decorated(doc, markdown, url_of)
-        if not page.file.generated_by:
+        if self._is_left_out(page.file):
             log.info(f"not checked: {doc} (`docs` leaves it out)")
+        source = "" if page.file.generated_by else page.file.content_string
+        self._site.publish_page(doc, markdown, source)
+        if self._site.checks(doc):
+            markdown = self._site.decorated(doc, markdown, partial(self._artifact_url, page, files))
+        self._being_rendered = (doc, markdown)
         return markdown
+
+    def _is_left_out(self, file: File) -> bool:
+        return not file.generated_by and not self._site.checks(self._path_of(file))
+
+    def _check_includes(self, text: str) -> None:
+        if self._being_rendered:
+            doc, markdown = self._being_rendered
+            self._site.publish_includes(doc, text, markdown)
+
+    def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
+        """All pages are read by now, and none is written."""
+        for file in files:
+            if file.src_dir == config.docs_dir and _is_published(file) and self._is_left_out(file):
+                self._site.publish_unread(self._path_of(file))
+        try:
+            api.check_published(self._site, _log)
+        except api.UsageError as error:
+            raise PluginError(f"cortex-reports: {error}") from None
 
     def _artifact_url(self, page: Page, files: Files, artifact: str) -> str | None:
         """The address of an artifact's page, from another page and in its language."""
@@ -89,6 +161,7 @@ class CortexReportsPlugin(BasePlugin[PluginConfig]):  # type: ignore[no-untyped-
 
     def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
         """Adds a link to each translation of the page."""
+        self._being_rendered = None
         for name in self._site.translations(page.file.src_uri):
             translation = files.get_file_from_path(name)
             if translation and _is_published(translation):

@@ -99,6 +99,9 @@ def ws(tmp_path, monkeypatch):
     root = tmp_path / "project"
     root.mkdir()
     monkeypatch.chdir(root)
+    # The tests may themselves run in a commit hook.
+    monkeypatch.delenv("PRE_COMMIT", raising=False)
+    monkeypatch.delenv("GIT_INDEX_FILE", raising=False)
     return Workspace(root)
 
 

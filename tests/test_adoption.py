@@ -22,7 +22,7 @@ def test_init_then_bind_puts_a_readme_under_check(ws):
     printed = ws.run("init").out
     assert tomllib.loads(ws.read("cortex-reports.toml")) == {
         "product": "recall",
-        "docs": ["README.md"],
+        "docs": ["**/*.md"],
         "reports": ["bench results/*.json", "evaluation/out/*.json"],
     }
     hook = yaml.safe_load(re.search(r"(?s)  - repo:.*?\n\n", printed)[0])[0]["hooks"][0]
@@ -46,10 +46,10 @@ def test_init_never_overwrites(ws, name, content):
 @pytest.fixture
 def stale(ws, monkeypatch):
     """A project in a subfolder of its repository."""
-    ws.commit()
     ws.write("sub/cortex-reports.toml", 'docs = ["a, b.md"]')
     ws.write("sub/reports/run.json", judged(56))
     ws.write("sub/a, b.md", "\nñ 57%<!-- claim: run -->")
+    ws.commit()
     monkeypatch.chdir(ws.root / "sub")
     return ws
 

@@ -63,11 +63,6 @@ def test_the_pages_that_mkdocs_publishes_are_checked_wherever_they_are(ws):
     assert 'class="cr-source"' not in ws.read("build/site/index.html")
 
 
-def test_an_entry_that_matches_no_file_is_listed(ws):
-    ws.configure('docs = ["docs", "Readme.md", "!docs/old"]')
-    assert ws.run("check", "--format", "json").json["gaps"][0] == "`Readme.md` under `docs` (it matches no file)"
-
-
 def test_init_leaves_out_the_built_site(ws):
     ws.run("build")
     ws.run("init")

@@ -190,15 +190,16 @@ def test_the_fault_fails_and_its_twin_passes(ws, name):
     assert any(fault.says in finding["message"] and finding["hint"] for finding in findings), findings
     for path, content in fault.mended.items():
         ws.write(path, content)
+    if (ws.root / ".git").exists():
+        ws.git("add", "-A")
     outcome = ws.run("check", "--strict")
     assert outcome.code == 0, outcome.out
 
 
-def test_a_run_taken_out_of_git_is_reported_and_a_new_one_is_not(ws):
-    ws.commit()
+def test_a_run_taken_out_of_git_is_reported(ws):
     ws.reports(run={"accuracy": 0.9})
-    assert ws.rules(cited("90%")) == []
     ws.commit()
+    assert ws.rules(cited("90%")) == []
     ws.git("rm", "--cached", "reports/run.json")
     assert ws.rules() == ["uncommitted-artifact"]
 

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from cortex_reports.api.benchmarking import run_command as run_command
     from cortex_reports.api.binding import bind_command as bind_command
     from cortex_reports.api.building import build_command as build_command
+    from cortex_reports.api.building import check_published as check_published
     from cortex_reports.api.building import checked_site as checked_site
     from cortex_reports.api.checking import check as check
     from cortex_reports.api.checking import check_command as check_command
@@ -41,7 +42,7 @@ if TYPE_CHECKING:
 _NAMES_BY_MODULE = {
     "api.benchmarking": ("fixtures_command", "run_command"),
     "api.binding": ("bind_command",),
-    "api.building": ("build_command", "checked_site"),
+    "api.building": ("build_command", "check_published", "checked_site"),
     "api.checking": ("check", "check_command"),
     "api.explaining": ("explain_command",),
     "api.initialising": ("init_command",),

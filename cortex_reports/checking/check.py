@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from cortex_reports.checking import artifacts as artifact_rules
 from cortex_reports.checking import protocols
+from cortex_reports.checking.unread_docs import placeholders, unread_docs
 from cortex_reports.checking.waivers import Sieve
 from cortex_reports.model.errors import UsageError
 from cortex_reports.model.findings import CheckResult, Finding, Summary, Waived
@@ -49,8 +50,12 @@ def check_project(project: Project, reading_is_enough: bool = False) -> CheckRes
     only_read = [artifact.path for artifact in unverified if _gives_measurements(artifact)]
     skipped = [artifact.path for artifact in unverified if not _gives_measurements(artifact)]
     has_verified = bool(findings) or _has_something_to_verify(project, analyses, artifacts)
+    unread = unread_docs(project)
     if not has_verified and not (reading_is_enough and only_read):
-        raise _nothing_to_check(skipped, only_read)
+        if not unread:
+            raise _nothing_to_check(skipped, only_read)
+        unread = list(map(_as_why_nothing_was_checked, unread))
+    findings += unread
 
     sieve = Sieve(project, [analysis.document for analysis in analyses])
     sieve.add(dict.fromkeys(findings))
@@ -137,9 +142,7 @@ def _place_of(finding: Finding) -> tuple[str, int, int]:
 def _gaps(project: Project, artifacts: Sequence[Artifact], only_read: Sequence[str]) -> Iterator[str]:
     for path in only_read:
         yield f"the values in {path} (plain data that no doc cites)"
-    if not project.is_limited:
-        for key, pattern in project.unmatched_patterns():
-            yield f"`{pattern}` under `{key}` (it matches no file)"
+    yield from placeholders(project)
     reports_by_corpus: Counter[str] = Counter()
     for artifact in artifacts:
         run = artifact.run
@@ -148,6 +151,12 @@ def _gaps(project: Project, artifacts: Sequence[Artifact], only_read: Sequence[s
     for corpus, count in reports_by_corpus.items():
         if corpus not in project.corpora:
             yield f"isolation and ranked IDs in {count} report(s) on `{corpus}` (that corpus is not among the reports)"
+
+
+def _as_why_nothing_was_checked(finding: Finding) -> Finding:
+    """A check of nothing is not a pass, whatever the rule's severity."""
+    hint = f"{finding.hint} As it is, nothing at all is checked."
+    return finding._replace(severity="error", hint=hint, firmness="block-waiver-only")
 
 
 def _nothing_to_check(skipped: Sequence[str], only_read: Sequence[str]) -> UsageError:

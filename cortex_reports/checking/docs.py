@@ -3,18 +3,23 @@
 from collections.abc import Callable, Iterable
 
 from cortex_reports.analysis.analyser import Analyser, Analysis
-from cortex_reports.checking import categories, markers, notices, rankings, unbound, wording
+from cortex_reports.checking import categories, markers, notices, rankings, unbound, uncommitted, wording
 from cortex_reports.model.findings import Finding
 from cortex_reports.model.progress import tracked
 from cortex_reports.project.project import Project
 
-DOC_RULES: tuple[Callable[[Analyser, Analysis], Iterable[Finding]], ...] = (
+DocRule = Callable[[Analyser, Analysis], Iterable[Finding]]
+# These also apply to text that a site generator adds to a page.
+MARKER_RULES: tuple[DocRule, ...] = (
     markers.malformed_markers,
     markers.unread_markers,
     markers.claims,
     markers.blocks,
+)
+DOC_RULES: tuple[DocRule, ...] = (
+    *MARKER_RULES,
     markers.confounded,
-    markers.uncommitted_artifacts,
+    uncommitted.uncommitted_artifacts,
     categories.misnamed_categories,
     rankings.mixed_rankings,
     unbound.unbound_numbers,

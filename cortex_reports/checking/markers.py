@@ -1,7 +1,6 @@
 """Rules about markers: each must be well formed, and agree with its artifact."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from cortex_reports.analysis.analyser import Analyser, Analysis
 from cortex_reports.docs.model import Doc, Span
@@ -89,20 +88,3 @@ def _if_confounded(comparison: Comparison, document: Doc, place: Span) -> Iterat
     message = f"`{before.name}` and `{after.name}` differ in {' and '.join(changes)}"
     hint = "Compare runs that differ in one thing, or name both differences and waive `confounded`."
     yield document.finding("confounded", place, message, hint, (before.path, after.path))
-
-
-def uncommitted_artifacts(analyser: Analyser, analysis: Analysis) -> Iterator[Finding]:
-    inside_root = [path for path in analysis.cited_paths if not Path(path).is_absolute()]
-    untracked = analyser.project.history.left_out(inside_root)
-    for path in sorted(untracked):
-        message = f"this cites {path}, which git does not track, so a fresh clone will not have it"
-        place = _places_that_cite(analysis, path)[0]
-        yield analysis.document.finding("uncommitted-artifact", place, message, "Commit the file.", (path,))
-
-
-def _places_that_cite(analysis: Analysis, path: str) -> list[Span]:
-    places = [claim.span for claim in analysis.claims if path in claim.outcome.paths]
-    for generated in analysis.blocks:
-        if path in generated.paths:
-            places.append(generated.block.marker.source)
-    return places

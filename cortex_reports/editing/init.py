@@ -1,12 +1,13 @@
 """`init`: a configuration from what a repository holds, and the lines that add the check to its tools."""
 
 import json
+import os
 import re
 from collections import Counter
 from pathlib import Path, PurePosixPath
 
+from cortex_reports.editing.doc_patterns import choose_docs, doc_patterns
 from cortex_reports.files.atomic import Destination, Write, write_files
-from cortex_reports.files.git import git
 from cortex_reports.files.resources import resource_folder
 from cortex_reports.files.source import DATA_SUFFIXES, read_source
 from cortex_reports.files.text import read_text
@@ -15,6 +16,7 @@ from cortex_reports.model.progress import tracked, working
 from cortex_reports.model.run import Run
 from cortex_reports.project import discovery
 from cortex_reports.project.config import FILE_NAME, find_config
+from cortex_reports.project.repository import Repository
 from cortex_reports.results.registry import read
 
 _ABOUT_RESULTS = re.compile(
@@ -35,12 +37,10 @@ _NOT_RESULTS = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_HIDDEN = re.compile(r"(?:^|/)(?:\.(?!benchmarks/)|node_modules/)")  # pytest-benchmark writes to .benchmarks/
-_NOT_DOCS = re.compile(r"(?i)change(?:log|s)|history|licen[cs]e|contributing|code_of_conduct|security|agents|claude")
+_HIDDEN = re.compile(r"(?:^|/)\.(?!benchmarks/)")  # pytest-benchmark writes to .benchmarks/
 _TITLE = re.compile(r"\s*# +([\w.-]+) *(?:[:—–\r\n]|- )")  # "# Acme: a tag line"
 _MAY_BE_TEXT_RESULTS = ("", ".txt", ".out", ".log", ".run", ".trec", ".qrels")
 _MOSTLY_SETTINGS = (".yaml", ".yml", ".toml")
-_DOC_FOLDERS = ("doc/", "docs/", "site/")
 _NAME_IN_MANIFEST = {
     "pyproject.toml": ("project", "name"),
     "package.json": ("name",),
@@ -59,12 +59,13 @@ def initialise(root: Path) -> str:
         return f"{existing.name or FILE_NAME} already configures this project, and was left as it is.\n\n{steps}"
 
     files = [path for path in _files(root) if not _NOT_RESULTS.search(path)]
-    docs = [path for path in files if _is_doc(path)]
+    docs = choose_docs(root, files, _is_named_for_results)
+    files = [path for path in files if not _HIDDEN.search(path)]
     kinds = {}
     for path in tracked(files, "Looking for results"):
         if kind := _kind_of(root, path):
             kinds[path] = kind
-    text = _configuration(_product(root), docs, list(kinds), files)
+    text = _configuration(_product(root), doc_patterns(root, docs), list(kinds), files)
     write_files([Write(Destination(root / FILE_NAME, held=None), text.encode(errors="replace"))])
     return f"Wrote {FILE_NAME}. Docs: {len(docs)}. {_summary(kinds)}\n\n{steps}"
 
@@ -73,7 +74,7 @@ def _configuration(product: str, docs: list[str], results: list[str], files: lis
     example = results[0] if results else "reports/run.json"
     lines = [
         f"product = {_quoted(product)}",
-        _array("docs", _globs(docs, files) or ["README*.md"]),
+        _array("docs", docs),
         _array("reports", _globs(results, files) or ["reports"]),
         "",
         "# Give a file a short name, say what it does not record, or correct what `show` says was inferred:",
@@ -94,26 +95,18 @@ def _summary(kinds: dict[str, str]) -> str:
 
 def _files(root: Path) -> list[str]:
     """Without what git ignores, since a claim must cite a file that others will have."""
-    listed = git(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-    if listed is None:
-        found = discovery.expand(root, [".", ".benchmarks"])
-        paths = [Path(file).relative_to(root).as_posix() for file in found]
-    else:
-        paths = listed.decode(errors="replace").split("\0")[:-1]
-    return [path for path in sorted(paths) if not _HIDDEN.search(path) and (root / path).is_file()]
+    paths = Repository(root, discovery.Folders()).files(discovery.Exclusions(()))
+    return [path for path in paths if os.path.isfile(root / path)]  # noqa: PTH113 (never raises)
 
 
-def _is_doc(path: str) -> bool:
-    folder, _, name = path.rpartition("/")
-    if not discovery.is_doc(path) or _NOT_DOCS.search(name):
-        return False
-    return not folder or path.startswith(_DOC_FOLDERS) or _ABOUT_RESULTS.search(path) is not None
+def _is_named_for_results(path: str) -> bool:
+    return _ABOUT_RESULTS.search(path) is not None and not _HIDDEN.search(path)
 
 
 def _kind_of(root: Path, path: str) -> str | None:
     """What to call a result file. None for any other."""
     suffix = PurePosixPath(path).suffix.lower()
-    is_named_for_results = _ABOUT_RESULTS.search(path) is not None
+    is_named_for_results = _is_named_for_results(path)
     is_worth_opening = is_named_for_results or suffix in (*DATA_SUFFIXES, *_MAY_BE_TEXT_RESULTS)
     if not is_worth_opening or not discovery.may_be_data(path):
         return None

@@ -20,14 +20,16 @@ def repository_of(folder: Path) -> Path | None:
     return None
 
 
-def git(folder: Path, *arguments: str) -> bytes | None:
-    """What git prints; None if it fails or is not installed."""
+def git(folder: Path, *arguments: str, index: Path | None = None) -> bytes | None:
+    """What git prints; None if it fails or is not installed. `index` is read in the place of the usual one."""
     # Most checks ask git nothing, and this module is slow to load.
     import subprocess
 
     environment = os.environ | _SETTINGS
     for name in _HOOK_VARIABLES:
         environment.pop(name, None)
+    if index:
+        environment["GIT_INDEX_FILE"] = str(index)
     command = ["git", "-c", "core.fsmonitor=false", "--no-replace-objects", *arguments]
     try:
         done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, check=False)

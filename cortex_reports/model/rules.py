@@ -211,8 +211,9 @@ _RULES = (
     Rule(
         "uncommitted-artifact",
         "warning",
-        "A cited file that git ignores, or no longer tracks, is on this machine only. Nobody else can check the claim.",
-        "Commit the file. If CI generates it before the check, waive this with that reason.",
+        "A cited file that git does not have is on this machine only. Nobody else can check the claim.",
+        "Stage the file: in a commit hook this is an error. If CI generates it before the check, waive this with "
+        "that reason.",
     ),
     Rule(
         "no-history",

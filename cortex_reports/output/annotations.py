@@ -7,6 +7,7 @@ from cortex_reports.files.git import repository_of
 from cortex_reports.model.findings import CheckResult, Finding
 from cortex_reports.model.rules import RULES, Rule
 from cortex_reports.model.text import one_line
+from cortex_reports.output.findings_text import not_checked, not_checked_lines
 from cortex_reports.output.records import Record
 from cortex_reports.version import __version__
 
@@ -22,6 +23,9 @@ def github_lines(result: CheckResult, root: Path) -> list[str]:
         place = f"file={file},line={finding.line},col={finding.column}"
         message = _message(finding).replace("%", "%25")
         lines.append(f"::{finding.severity} {place},title={finding.rule}::{message}")
+    for line in not_checked_lines(result):
+        message = one_line(line).replace("%", "%25")
+        lines.append(f"::notice title=not checked::{message}")
     return lines
 
 
@@ -36,10 +40,12 @@ def sarif_record(result: CheckResult, root: Path) -> Record:
         "version": __version__,
         "rules": [_sarif_rule(rule) for rule in RULES.values()],
     }
+    notes = [{"level": "note", "message": _sarif_message(one_line(line))} for line in not_checked(result)]
     run = {
         "tool": {"driver": driver},
         "columnKind": "unicodeCodePoints",
         "results": results,
+        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notes}],
     }
     return {
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
@@ -75,15 +81,18 @@ def _sarif_result(finding: Finding, path: Path) -> Record:
         "artifactLocation": {"uri": _uri(path)},
         "region": {"startLine": finding.line, "startColumn": finding.column},
     }
-    # In a SARIF message, `[text](target)` is a link.
-    message = _message(finding).replace("](", "] (")
     return {
         "ruleId": finding.rule,
         "ruleIndex": list(RULES).index(finding.rule),
         "level": finding.severity,
-        "message": {"text": message},
+        "message": _sarif_message(_message(finding)),
         "locations": [{"physicalLocation": location}],
     }
+
+
+def _sarif_message(text: str) -> Record:
+    # In a SARIF message, `[text](target)` is a link.
+    return {"text": text.replace("](", "] (")}
 
 
 def _uri(path: Path) -> str:

@@ -37,7 +37,7 @@ class FindingsText:
         lines = []
         if result.findings:
             lines.append(self.findings(result.findings))
-        for line in _not_checked(result):
+        for line in not_checked_lines(result):
             lines.append(self._paint("dim", one_line(line)))
         lines.append(self.summary(result))
         return "\n".join(lines)
@@ -140,14 +140,19 @@ def _passed_over(summary: Summary) -> str:
     return ", ".join(f"{count} {name}" for name, count in counts.items() if count)
 
 
-def _not_checked(result: CheckResult) -> list[str]:
+def not_checked(result: CheckResult) -> list[str]:
     subjects = [f"{path} (of no known format)" for path in result.skipped]
     subjects += result.gaps
     for unchecked in result.unchecked:
         subjects.append(f"{_place(unchecked.finding)} ({unchecked.reason})")
+    return [f"not checked: {subject}" for subject in subjects]
 
-    lines = [f"not checked: {subject}" for subject in subjects[:_MOST_NOT_CHECKED]]
-    left_out = len(subjects) - len(lines)
+
+def not_checked_lines(result: CheckResult) -> list[str]:
+    """As many as a person will read."""
+    every_line = not_checked(result)
+    lines = every_line[:_MOST_NOT_CHECKED]
+    left_out = len(every_line) - len(lines)
     if left_out:
         lines.append(f"and {left_out} more, which `--format json` lists")
     return lines

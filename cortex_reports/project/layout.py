@@ -7,15 +7,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
+from cortex_reports.docs.markup import DOC_SUFFIXES
 from cortex_reports.formats.configuration import ArtifactConfig
 from cortex_reports.language.lexicon import built_in_languages
 from cortex_reports.model.errors import FindingError, UsageError, did_you_mean
 from cortex_reports.project import discovery
 from cortex_reports.project.config import find_config
+from cortex_reports.project.repository import Repository
 
 _COMMIT_IT = "Commit the file, or cite a run that exists."
 _COPY_IT = "Copy the file into the project."
 _MOST_OPTIONS = 4
+# Each is a search of all names.
+_MOST_SUGGESTIONS = 20
 
 
 class Layout:
@@ -26,48 +30,57 @@ class Layout:
         self.root = self.config_file.root
         self.config = self.config_file.config
         self._prefix = str(self.root).rstrip(os.sep) + os.sep
+        self.folders = discovery.Folders()
+        self.repository = Repository(self.root, self.folders)
+        self._paths_by_name: dict[str, list[str]] = {}
+        self._suggestions: dict[str, str] = {}
 
         self.is_limited = bool(paths)
         self._given: dict[str, None] = {}
         for path in paths:
-            for file in _given_files(start, path):
+            for file in _given_files(self.folders, start, path):
                 self._given[self._path_of(file)] = None
+        self._unlistable_given = dict(self.folders.unlistable)
 
         self.aliases = {alias: self._expand([table.path]) for alias, table in self.config.artifacts.items()}
         self.gate_paths = {pattern: self._expand([pattern]) for pattern in self.config.gates}
-        self.fixture_paths = self._expand(fixture.dataset for fixture in self.config.fixtures)
+        self.fixture_paths = self._expand([fixture.dataset for fixture in self.config.fixtures])
         self._configured: set[str] = set().union(*self.aliases.values(), *self.gate_paths.values())
+        self.doc_patterns = _or_defaults(self.config.docs, default_docs(self.root))
+        self.report_patterns = _or_defaults(self.config.reports, discovery.DEFAULT_REPORTS)
+        self.listed_as_docs = self._expand(self.doc_patterns)
+        """With the files that are in no markup that is read."""
         self.all_docs = self._find_docs()
         self.artifact_paths = self._find_artifacts()
 
     def _find_docs(self) -> list[str]:
-        patterns = self.config.docs
-        found = self._expand(discovery.default_docs(self.root) if patterns is None else patterns)
-        paths = dict.fromkeys((*found, *self._given))
+        paths = dict.fromkeys((*self.listed_as_docs, *self._given))
         return [path for path in paths if discovery.is_doc(path)]
 
     def _find_artifacts(self) -> list[str]:
-        patterns = self.config.reports
-        found = self._expand(discovery.DEFAULT_REPORTS if patterns is None else patterns)
+        found = self._expand(self.report_patterns)
         paths = {path for path in (*found, *self._given) if discovery.may_be_data(path)}
         paths |= self._configured
         paths.discard(self.config_file.name)
         return sorted(paths)
 
-    def unmatched_patterns(self) -> list[tuple[str, str]]:
-        """The entries of `docs` and `reports` that stand for no file, each with its key."""
-        unmatched = []
-        for key, patterns in (("docs", self.config.docs), ("reports", self.config.reports)):
-            for pattern in patterns or ():
-                if not pattern.startswith("!") and not discovery.matches_any(self.root, pattern):
-                    unmatched.append((key, pattern))
-        return unmatched
+    def files_for(self, pattern: str) -> Iterator[str]:
+        return map(self._path_of, self.folders.matches(self.root, pattern))
+
+    @property
+    def given_files(self) -> list[str]:
+        return list(self._given)
+
+    def unlistable_folders(self) -> dict[str, str]:
+        """Those met so far, each with the system's reason."""
+        folders = self._unlistable_given if self.is_limited else self.folders.unlistable
+        return {self._path_of(folder): reason for folder, reason in folders.items()}
 
     def _path_of(self, file: str) -> str:
         return file.removeprefix(self._prefix).replace(os.sep, "/")
 
-    def _expand(self, patterns: Iterable[str]) -> list[str]:
-        return [self._path_of(file) for file in discovery.expand(self.root, patterns)]
+    def _expand(self, patterns: Sequence[str]) -> list[str]:
+        return [self._path_of(file) for file in self.folders.expand(self.root, patterns)]
 
     def given_path(self, file: Path) -> str:
         return self._path_of(_absolute(file))
@@ -157,22 +170,38 @@ class Layout:
         """The files that an alias, a path from the root, a glob or the end of a path stands for."""
         if name in self.aliases:
             return self._paths_of_alias(name)
+        paths = self._paths_if_any(name)
+        if not paths:
+            hint = self._suggestion(name) or _COMMIT_IT
+            raise FindingError("unknown-reference", f"no artifact is named `{name}`", hint)
+        return paths
+
+    def _suggestion(self, name: str) -> str:
+        if name not in self._suggestions and len(self._suggestions) < _MOST_SUGGESTIONS:
+            names = [*self.config.claims, *self.aliases, *self._paths_by_ending, *self.artifact_paths]
+            self._suggestions[name] = did_you_mean(name, names)
+        return self._suggestions.get(name, "")
+
+    def _paths_if_any(self, name: str) -> list[str]:
+        if name not in self._paths_by_name:
+            self._paths_by_name[name] = self._paths_inside_root(name)
+        return self._paths_by_name[name]
+
+    def _paths_inside_root(self, name: str) -> list[str]:
         climbs = ".." in Path(name).parts[1:]
         if "\0" in name or climbs or not self.may_read(name):
             raise FindingError("unknown-reference", f"`{name}` is outside the root", _COPY_IT)
         paths = self._paths_named(name)
-        if not paths:
-            names = [*self.config.claims, *self.aliases, *self._paths_by_ending, *self.artifact_paths]
-            hint = did_you_mean(name, names) or _COMMIT_IT
-            raise FindingError("unknown-reference", f"no artifact is named `{name}`", hint)
         for path in paths:
             if not self.may_read(path) and not Path(path).is_absolute():
                 raise FindingError("unknown-reference", f"`{name}` leads outside the root", _COPY_IT)
         return paths
 
     def is_known(self, name: str) -> bool:
+        if name in self.aliases:
+            return bool(self.aliases[name])
         try:
-            return bool(name and self.paths_for(name))
+            return bool(name and self._paths_if_any(name))
         except FindingError:
             return False
 
@@ -200,6 +229,34 @@ class Layout:
         return paths
 
 
+def default_docs(root: Path) -> Iterator[str]:
+    """With the pages that MkDocs would publish, wherever `mkdocs.yml` keeps them."""
+    yield from discovery.USUAL_DOCS
+    for folder in dict.fromkeys((*discovery.USUAL_DOC_FOLDERS, *mkdocs_folders(root))):
+        for suffix in DOC_SUFFIXES:
+            yield f"{folder}/**/*{suffix}"
+
+
+def mkdocs_folders(root: Path) -> Iterator[str]:
+    for name in discovery.MKDOCS_FILES:
+        if not os.path.lexists(root / name):
+            continue
+        # YAML is slow to load, and many projects have none.
+        from cortex_reports.project.mkdocs_settings import docs_dir
+
+        if folder := docs_dir(root / name):
+            yield os.path.normpath(folder)
+
+
+def _or_defaults(patterns: list[str] | None, defaults: Iterable[str]) -> list[str]:
+    """A list that only excludes takes from the defaults."""
+    if patterns is None:
+        return list(defaults)
+    if patterns and all(map(discovery.is_exclusion, patterns)):
+        return [*defaults, *patterns]
+    return patterns
+
+
 def _stem(path: str) -> str:
     name = path.rpartition("/")[2]
     return unicodedata.normalize("NFC", name.rpartition(".")[0] or name)
@@ -221,10 +278,10 @@ def _absolute(file: Path) -> str:
     return str(Path(os.path.realpath(file.parent), file.name))
 
 
-def _given_files(start: Path, path: str | Path) -> list[str]:
+def _given_files(folders: discovery.Folders, start: Path, path: str | Path) -> list[str]:
     file = _absolute(start / path)
     if not os.path.lexists(file):
         raise UsageError(f"{path}: no such file or folder")
     if os.path.isdir(file):  # noqa: PTH112 (never raises)
-        return list(discovery.files_below(file))
+        return list(folders.files_below(file))
     return [file]

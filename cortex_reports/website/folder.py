@@ -9,8 +9,7 @@ from pathlib import Path
 from cortex_reports.files.atomic import is_read_only
 from cortex_reports.files.lock import locked
 from cortex_reports.model.errors import UsageError
-
-MANIFEST = ".cortex-reports-site"
+from cortex_reports.project.repository import SITE_MANIFEST as MANIFEST
 
 
 def write_manifest(site: Path) -> None:

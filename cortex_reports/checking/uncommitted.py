@@ -1,0 +1,47 @@
+"""A claim must hold for those who have only what git has."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from cortex_reports.analysis.analyser import Analyser, Analysis
+from cortex_reports.docs.model import Span
+from cortex_reports.model.findings import Finding
+from cortex_reports.project.repository import Repository, is_committing
+
+
+def uncommitted_artifacts(analyser: Analyser, analysis: Analysis) -> Iterator[Finding]:
+    repository = analyser.project.repository
+    document = analysis.document
+    for path, place in _first_citations(analysis).items():
+        if Path(path).is_absolute() or not repository.is_in_git:
+            continue
+        if not repository.has(path):
+            message = f"this cites {path}, which git does not track, so a fresh clone will not have it"
+            hint = "Add the file with `git add`, and `-f` if git ignores it."
+        elif _is_staged_otherwise(repository, path, document.path):
+            message = f"this was checked against changes to {path} that are not staged, so the commit will lack them"
+            hint = "Stage the file with `git add`."
+        else:
+            continue
+        finding = document.finding("uncommitted-artifact", place, message, hint, (path,))
+        # A draft that is no part of the commit does not stop it.
+        if is_committing() and repository.has(document.path):
+            finding = finding._replace(severity="error")
+        yield finding
+
+
+def _is_staged_otherwise(repository: Repository, path: str, doc: str) -> bool:
+    """A changed file is ordinary work, until a commit is prepared of the doc, or of another version of the file."""
+    is_being_prepared = repository.has_staged_changes(doc) or repository.has_staged_changes(path)
+    return is_being_prepared and repository.has_unstaged_changes(path)
+
+
+def _first_citations(analysis: Analysis) -> dict[str, Span]:
+    places: dict[str, Span] = {}
+    for claim in analysis.claims:
+        for path in sorted(claim.outcome.paths):
+            places.setdefault(path, claim.span)
+    for generated in analysis.blocks:
+        for path in sorted(generated.paths):
+            places.setdefault(path, generated.block.marker.source)
+    return places

@@ -1,0 +1,70 @@
+"""Looks for markers in a doc of any kind, whether or not its markup can be read."""
+
+import io
+import os
+import stat
+from pathlib import Path
+from typing import NamedTuple
+
+from cortex_reports.docs.markup import DOC_SUFFIXES
+from cortex_reports.files.text import Position, Text, decode
+from cortex_reports.model import limits
+from cortex_reports.model.errors import UnreadableError
+
+PROSE_SUFFIXES = (
+    *DOC_SUFFIXES,
+    *(".mdown", ".mkdn", ".mkd", ".mdx", ".mdoc", ".qmd", ".rmd", ".myst", ".ipynb"),
+    *(".rst", ".rest", ".tex", ".typ", ".adoc", ".asciidoc", ".org", ".textile"),
+)
+# These are as often data, or a theme's parts.
+_MAY_BE_PROSE = (".html", ".htm", ".xhtml", ".txt")
+_NAMES_WITHOUT_SUFFIX = ("readme", "benchmarks", "results")
+# A marker is a comment, or else has its word spelt right.
+_SIGNS = (b"<!", b"{/*", b"claim", b"unchecked", b"evidence", b"allow", b"render")
+
+
+class FoundMarkers(NamedTuple):
+    first: Position
+    number: int
+
+
+def is_like_a_doc(path: str) -> bool:
+    name = path.rpartition("/")[2].lower()
+    return name.endswith(PROSE_SUFFIXES) or name.endswith(_MAY_BE_PROSE) or name in _NAMES_WITHOUT_SUFFIX
+
+
+def markers_in(file: Path) -> FoundMarkers | None:
+    """Examples in code do not count. Raises `UnreadableError` if the file is there, and cannot be looked into."""
+    raw = _bytes_of(file)
+    # The zeros are those of UTF-16.
+    folded = raw.replace(b"\0", b"").lower()
+    if not any(sign in folded for sign in _SIGNS):
+        return None
+    # Its patterns are slow to compile, and most checks never come this far.
+    from cortex_reports.docs.marker_scan import find_marker_like
+
+    try:
+        text = decode(raw)
+    except UnreadableError:
+        text = Text(raw.decode(errors="replace"))
+    spans = find_marker_like(text.content)
+    if not spans:
+        return None
+    return FoundMarkers(text.position(spans[0].start), len(spans))
+
+
+def _bytes_of(file: Path) -> bytes:
+    try:
+        status = os.stat(file)  # noqa: PTH116 (a Path is slow)
+        is_a_data_set = file.suffix.lower() == ".txt" and status.st_size > limits.DOC_BYTES
+        if is_a_data_set or not stat.S_ISREG(status.st_mode):
+            return b""
+        if status.st_size > limits.FILE_BYTES:
+            raise UnreadableError(f"it is over {limits.FILE_BYTES >> 20} MiB")
+        with io.FileIO(file) as opened:
+            return opened.readall()
+    except (FileNotFoundError, NotADirectoryError):
+        # Git still lists a file that was deleted.
+        return b""
+    except OSError as error:
+        raise UnreadableError(str(error.strerror)) from None
