@@ -166,9 +166,10 @@ def initialised(ws):
     return tomllib.loads(ws.read("cortex-reports.toml"))["docs"]
 
 
-@pytest.mark.parametrize("later", ["BENCHMARKS.md", "docs/new.md", "guide/deep/new.md"])
+@pytest.mark.parametrize("later", ["BENCHMARKS.md", "docs/new.md", "guide/deep/new.md", "src/README.md"])
 def test_docs_written_after_init_are_checked(ws, later):
     ws.write("CHANGELOG.md", "text")
+    ws.write("src/README.md", "text")
     assert initialised(ws) == ["**/*.md", "!CHANGELOG.md"]
     ws.write(later, FALSE)
     assert found(ws) == [("stale-number", later, 3)]

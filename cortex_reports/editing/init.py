@@ -59,21 +59,23 @@ def initialise(root: Path) -> str:
         return f"{existing.name or FILE_NAME} already configures this project, and was left as it is.\n\n{steps}"
 
     files = [path for path in _files(root) if not _NOT_RESULTS.search(path)]
-    docs = choose_docs(root, files, _is_named_for_results)
+    docs = doc_patterns(root, choose_docs(root, files, _is_named_for_results))
+    doc_count = len(discovery.Folders().expand(root, docs))
     files = [path for path in files if not _HIDDEN.search(path)]
     kinds = {}
     for path in tracked(files, "Looking for results"):
         if kind := _kind_of(root, path):
             kinds[path] = kind
-    text = _configuration(_product(root), doc_patterns(root, docs), list(kinds), files)
+    text = _configuration(_product(root), docs, list(kinds), files)
     write_files([Write(Destination(root / FILE_NAME, held=None), text.encode(errors="replace"))])
-    return f"Wrote {FILE_NAME}. Docs: {len(docs)}. {_summary(kinds)}\n\n{steps}"
+    return f"Wrote {FILE_NAME}. Docs: {doc_count}. {_summary(kinds)}\n\n{steps}"
 
 
 def _configuration(product: str, docs: list[str], results: list[str], files: list[str]) -> str:
     example = results[0] if results else "reports/run.json"
     lines = [
         f"product = {_quoted(product)}",
+        "# A marker in a doc that is not listed is reported, unless a `!` entry excludes the doc.",
         _array("docs", docs),
         _array("reports", _globs(results, files) or ["reports"]),
         "",

@@ -11,9 +11,10 @@ def watched_paths(project: Layout, cited: Iterable[str]) -> list[Path]:
     """Folders where that is possible, so that a new file counts too. Never the root, where logs and git write."""
     config = project.config
     named = [project.config_file.name, config.templates, *config.lexicons]
+    patterns = [*project.report_patterns, *config.gates]
     for artifact in config.artifacts.values():
+        patterns.append(artifact.path)
         named += [artifact.schema_path, artifact.qrels]
-    patterns = [*project.report_patterns, *config.gates, *(artifact.path for artifact in config.artifacts.values())]
     named += [discovery.fixed_part(pattern) for pattern in patterns if not discovery.is_exclusion(pattern)]
 
     paths = {project.root / name for name in named if name}
