@@ -71,7 +71,7 @@ def write_files(writes: Sequence[Write]) -> None:
     written: list[Path] = []
     try:
         for (path, _), content in writes:
-            drafts[path] = _target_of(path).with_name(f".cortex-reports-{os.urandom(6).hex()}.tmp")
+            drafts[path] = _new_draft_for(path)
             _write_draft(drafts[path], content, like=path)
         for destination in destinations:
             path = destination.path
@@ -89,6 +89,11 @@ def write_files(writes: Sequence[Write]) -> None:
 
 def _target_of(path: Path) -> Path:
     return Path(os.path.realpath(path))
+
+
+def _new_draft_for(path: Path) -> Path:
+    token = os.urandom(6).hex()
+    return _target_of(path).with_name(f".cortex-reports-{token}.tmp")
 
 
 def _write_draft(draft: Path, content: bytes, like: Path) -> None:

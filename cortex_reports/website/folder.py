@@ -24,7 +24,9 @@ def replacing(out: Path) -> Iterator[Path]:
     out = Path(os.path.realpath(out))
     _require_replaceable(out)
     out.parent.mkdir(parents=True, exist_ok=True)
-    lock, new, old = (out.with_name(f".{out.name}{MANIFEST}-{role}") for role in ("lock", "new", "old"))
+    lock = out.with_name(f".{out.name}{MANIFEST}-lock")
+    new = out.with_name(f".{out.name}{MANIFEST}-new")
+    old = out.with_name(f".{out.name}{MANIFEST}-old")
     # Only the lock's holder touches the two folders, so whatever it finds there was left by a build that died.
     with locked(lock, refusal=f"another build is writing {out}. Wait for it, or choose another --out."):
         _recover(out, new, old)

@@ -74,19 +74,20 @@ def keys(folder, count):
 
 
 def commits(folder, count):
-    """A doc that claims a release, which takes history to verify. Each commit before it rewrote a report."""
+    """A doc that claims a release, which takes history to verify. Each commit rewrote a run on its corpus."""
     git(folder, "init", "-q", "--initial-branch=main")
-    steps = []
+    write(folder / "reports/corpus.json", builders.corpus())
+    write(folder / "reports/gates.json", builders.gates())
+    start = commit_all(folder)
+    steps = [f"reset refs/heads/main\nfrom {start}\n"]
     for number in range(count):
-        report = json.dumps(builders.judged(number % 100, commit=f"{number:040x}"))
+        report = json.dumps(builders.evidence(f"nightly-{number}", latency=2 + number))
         steps.append(f"commit refs/heads/main\ncommitter Test <test@example.com> {number} +0000\ndata 4\nstep\n")
         steps.append(f"M 644 inline reports/nightly.json\ndata {len(report)}\n{report}\n")
     git(folder, "fast-import", "--quiet", stdin="".join(steps))
     git(folder, "reset", "-q", "--hard")
 
-    write(folder / "reports/corpus.json", builders.corpus())
-    write(folder / "reports/gates.json", builders.gates())
-    commit = commit_all(folder)
+    commit = git(folder, "rev-parse", "HEAD")
     write(folder / "reports/one.json", builders.evidence("run-1", commit))
     write(folder / "reports/two.json", builders.evidence("run-2", commit, latency=1.1))
     write(folder / "README.md", "Recall@5 is 1.0<!-- claim: one:recall@5 -->. It passes the release gate.\n")
