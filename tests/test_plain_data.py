@@ -157,7 +157,7 @@ def test_repeats_have_students_interval(ws, data):
 
 def test_a_deviation_is_not_divided_by_the_number_of_questions(ws):
     (score,) = load(ws, {"score_mean": 71.2, "score_std": 0.4, "total": 1600}).measurements
-    assert (score.n, score.stderr) == (1600, 0.4)
+    assert (score.n, score.stderr) == (1600, None)
 
 
 def test_items_give_their_means_by_system_and_group(ws):

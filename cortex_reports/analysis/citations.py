@@ -1,5 +1,6 @@
 """Which evidence stands behind a sentence: what it cites, else its section, else the sections above."""
 
+from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -83,6 +84,10 @@ def _is_baseline(claim: Claim, prose: DocProse) -> bool:
     return sentence.lexicon.pattern("before_baseline").precedes(sentence.words, words.start)
 
 
+def _place_of(claim: Claim) -> int:
+    return claim.marker.at
+
+
 class EvidenceMap:
     def __init__(self, analysis: Analysis) -> None:
         self._claims_in = analysis.claims_in
@@ -91,13 +96,20 @@ class EvidenceMap:
         self._own = {section: Evidence() for section in sections}
         # From the text under the title, only `evidence` markers reach the sections below.
         self._passed_down = {section: Evidence() for section in sections if section.is_title}
+        self._with_unchecked: set[Passage] = set()
         for claim in analysis.claims:
+            if claim.marker.kind == "unchecked":
+                # It speaks for its own paragraph or row, and not for the section.
+                self._with_unchecked.add(claim.passage)
+                continue
             section = claim.passage.section
             self._own[section].add_claim(claim, self._prose)
             if section.is_title and claim.marker.kind == "evidence":
                 self._passed_down[section].add_claim(claim, self._prose)
         for generated in analysis.blocks:
             self._own[generated.block.section].add_block(generated)
+        self.sections_with_unchecked = {passage.section for passage in self._with_unchecked}
+        self._of_sentences: dict[tuple[Passage, tuple[int, int]], Evidence] = {}
 
     def cited_in(self, section: Section) -> Evidence:
         return self._own[section]
@@ -111,8 +123,15 @@ class EvidenceMap:
         return evidence
 
     def of_sentence(self, passage: Passage, sentence: Sentence) -> Evidence:
-        start, end = sentence.extent
-        claims = [claim for claim in self._claims_in.get(passage, ()) if start < claim.marker.at <= end + _PAST_THE_END]
+        if (passage, sentence.extent) not in self._of_sentences:
+            self._of_sentences[passage, sentence.extent] = self._gather(passage, *sentence.extent)
+        return self._of_sentences[passage, sentence.extent]
+
+    def _gather(self, passage: Passage, start: int, end: int) -> Evidence:
+        in_passage = self._claims_in.get(passage, [])
+        first = bisect_right(in_passage, start, key=_place_of)
+        last = bisect_right(in_passage, end + _PAST_THE_END, key=_place_of)
+        claims = in_passage[first:last]
         if not claims and passage.cell:
             claims = self._claims_beside(passage.cell)
         evidence = Evidence()
@@ -122,7 +141,9 @@ class EvidenceMap:
             return evidence
         # A number with no source does not take its sentence out from under the section's evidence.
         around = self.of_section(passage.section)
-        return replace(around, has_unchecked=True) if evidence.has_unchecked else around
+        if evidence.has_unchecked or passage in self._with_unchecked:
+            return replace(around, has_unchecked=True)
+        return around
 
     def _claims_beside(self, cell: Cell) -> list[Claim]:
         """In its row; for a header, in its column."""

@@ -33,6 +33,7 @@ METHODS = {
     "newcombe": "Newcombe's interval for unpaired proportions",
     "mcnemar": "exact McNemar test, with Newcombe's paired interval",
     "paired-bootstrap": "seeded paired bootstrap",
+    "paired-normal": "normal interval of the paired differences",
     "mann-whitney": "medians, Mann-Whitney U test and Hodges-Lehmann interval",
     "normal": "normal interval from the stored standard errors",
 }

@@ -52,7 +52,8 @@ def _passages_on_results(
 ) -> Iterator[Passage]:
     """Most of a manual is about other things, and looking for phrases is most of the cost of a check."""
     for section in analysis.document.sections:
-        is_on_results = bool(evidence.of_section(section)) or section in result_sections
+        has_markers = bool(evidence.of_section(section)) or section in evidence.sections_with_unchecked
+        is_on_results = has_markers or section in result_sections
         for passage in section.passages:
             if is_on_results or analysis.prose.of(passage).mentions("benchmark_talk"):
                 yield passage

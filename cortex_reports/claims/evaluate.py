@@ -6,13 +6,15 @@ from fractions import Fraction
 
 from cortex_reports.claims import functions
 from cortex_reports.claims.expressions import AGGREGATES, Call, Expression, Reference, malformed, parse_expression
-from cortex_reports.claims.lookup import Referent, no_match, referents_in, value_of
+from cortex_reports.claims.lookup import Lookup, Referent, look_up, no_match, value_of
+from cortex_reports.claims.omissions import omissions
 from cortex_reports.claims.uncitable import faults_of, incomplete
 from cortex_reports.claims.values import Citation, Contrast, Value
 from cortex_reports.model import limits, units
 from cortex_reports.model.errors import FindingError
 from cortex_reports.project.artifact import Artifact
 from cortex_reports.project.project import Project
+from cortex_reports.results.item_repeats import repeats_per_item
 
 
 @dataclass
@@ -39,6 +41,10 @@ def evaluate(project: Project, text: str) -> Outcome:
     return evaluation.outcome
 
 
+def _referents_of(lookups: Sequence[Lookup]) -> list[Referent]:
+    return [referent for lookup in lookups for referent in lookup.referents]
+
+
 class _Evaluation:
     def __init__(self, project: Project) -> None:
         self._project = project
@@ -55,7 +61,7 @@ class _Evaluation:
             return self._call(expression, depth + 1)
         if named := self._named_claim(expression):
             return self.value(named, depth + 1)
-        referents = self._look_up(expression)
+        referents = _referents_of(self._look_up(expression))
         if len(referents) > 1:
             hint = "Narrow it, or wrap it in an aggregate such as `mean(…)`."
             raise FindingError("unknown-reference", f"`{expression}` matches {len(referents)} values", hint)
@@ -67,20 +73,31 @@ class _Evaluation:
             return None
         return parse_expression(text)
 
-    def _look_up(self, reference: Reference) -> list[Referent]:
+    def _look_up(self, reference: Reference, as_items: bool = False) -> list[Lookup]:
         artifacts = self._project.resolve(reference.artifact)
         self.outcome.paths.update(artifact.path for artifact in artifacts)
-        referents: list[Referent] = []
         try:
-            for artifact in artifacts:
-                referents += referents_in(artifact, reference)
+            lookups = [look_up(artifact, reference, as_items) for artifact in artifacts]
+            referents = _referents_of(lookups)
             if not referents:
                 raise no_match(reference, artifacts[0])
         except FindingError:
             self._record_whole_runs(artifacts)
             raise
         self._record(referents)
-        return referents
+        return lookups
+
+    def _all_items(self, reference: Reference) -> tuple[list[Referent], list[Value]]:
+        """For an aggregate, which must leave none out."""
+        lookups = self._look_up(reference, as_items=True)
+        referents = _referents_of(lookups)
+        values = [value_of(referent, reference) for referent in referents]
+        trails = [(lookup.run, lookup.trail) for lookup in lookups if lookup.trail]
+        reported = {(fault.rule, fault.artifacts) for fault in self.outcome.faults}
+        for fault in omissions(trails, str(reference)):
+            if (fault.rule, fault.artifacts[:1]) not in reported:
+                self.outcome.faults.append(fault)
+        return referents, values
 
     def _record(self, referents: Sequence[Referent]) -> None:
         cited = {(referent.citation.key, referent.metric.name): referent for referent in referents}
@@ -138,12 +155,16 @@ class _Evaluation:
 
     def _aggregate(self, call: Call, depth: int) -> Value:
         values: list[Value] = []
+        referents: list[Referent] = []
         for argument in map(self._spelled_out, call.arguments):
             if isinstance(argument, Reference):
-                values += [value_of(referent, argument) for referent in self._look_up(argument)]
+                items, their_values = self._all_items(argument)
+                values += their_values
+                referents += items
             else:
                 values.append(self.value(argument, depth))
-        return functions.aggregate(call.function, values)
+        repeats = repeats_per_item([referent.record or {} for referent in referents])
+        return functions.aggregate(call.function, values, repeats)
 
     def _count(self, call: Call, depth: int) -> Value:
         count = 0
@@ -160,7 +181,7 @@ class _Evaluation:
         return Value(Fraction(count), "count", units.COUNT, tuple(by_file.values()))
 
     def _countable(self, reference: Reference) -> list[Referent]:
-        referents = self._look_up(reference)
+        referents = _referents_of(self._look_up(reference, as_items=True))
         if len(referents) == 1 and isinstance(referents[0].content, list):
             hint = f"To count its items, write `count({reference}[*])`."
             raise FindingError("unknown-reference", f"`{reference}` is one array", hint)

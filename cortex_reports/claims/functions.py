@@ -161,8 +161,8 @@ def with_unit(value: Value, spelled: str) -> Value:
     return value._replace(unit=unit)
 
 
-def aggregate(function: str, values: Sequence[Value]) -> Value:
-    """`mean`, `median`, `sum`, `min` or `max`."""
+def aggregate(function: str, values: Sequence[Value], repeats: float = 1) -> Value:
+    """`mean`, `median`, `sum`, `min` or `max`. `repeats` of the values are of each item."""
     citations = _citations_of(*values)
     _require_one_protocol(citations)
     first = values[0]
@@ -173,7 +173,7 @@ def aggregate(function: str, values: Sequence[Value]) -> Value:
     if function == "sum" and is_binary:
         return Value(number, "count", units.COUNT, citations)
 
-    summary = Measurement(function, "", float(number), unit, first.higher_is_better, len(numbers))
+    summary = Measurement(function, "", float(number), unit, first.higher_is_better, len(numbers), repeats=repeats)
     if function == "mean" and is_binary:
         unit = units.FRACTION
         summary = summary._replace(correct=int(sum(numbers)))

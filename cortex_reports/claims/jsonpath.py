@@ -1,11 +1,11 @@
 """Selects raw values with JSONPath (RFC 9535), and catches its traps."""
 
 import re
-from typing import Any, NamedTuple
 
 from cortex_reports.claims.expressions import malformed
-from cortex_reports.files.source import walk
+from cortex_reports.claims.trail import Trail
 from cortex_reports.model.run import Pointer
+from cortex_reports.results.data_index import MISSING, DataIndex, value_at
 
 _STRING = re.compile(
     r"""
@@ -29,26 +29,20 @@ _PUNCTUATED_KEY = re.compile(r"\.(\w+(?:[-@]\w+)+)")
 _MOST_DESCENTS = 2
 
 
-class Node(NamedTuple):
-    pointer: Pointer
-    content: object
-
-
-def find_values(data: Any, path: str) -> list[Node]:
+def follow(index: DataIndex, path: str) -> Trail:
     query = _with_root(path)
     if _PLAIN_PATH.fullmatch(query):
-        return _follow(data, _steps_of(query))
-    _refuse_traps(query, data)
+        return _follow_keys(index, _steps_of(query))
+    _refuse_traps(query, index)
     # Most paths are plain keys, and the library takes longer to import than a whole check.
-    import jsonpath_rfc9535
+    from cortex_reports.claims.traversal import INVALID_PATH, traverse
 
     try:
-        nodes = jsonpath_rfc9535.find(query, data)
-    except (jsonpath_rfc9535.JSONPathError, RecursionError, ValueError, OverflowError) as error:
+        return traverse(index, query)
+    except INVALID_PATH as error:
         reason = str(error).partition("\n")[0]
         hint = "Put a key with punctuation in brackets, as in `['recall@10']`."
         raise malformed(f"`{path}` is not valid JSONPath: {reason}", hint) from None
-    return [Node(tuple(node.location), node.value) for node in nodes]
 
 
 def _with_root(path: str) -> str:
@@ -64,17 +58,14 @@ def _steps_of(plain_path: str) -> Pointer:
     return tuple(step["key"] or int(step["index"]) for step in steps)
 
 
-def _follow(data: Any, pointer: Pointer) -> list[Node]:
-    for step in pointer:
-        is_key = isinstance(data, dict) and step in data
-        is_index = isinstance(data, list) and isinstance(step, int) and step < len(data)
-        if not is_key and not is_index:
-            return []
-        data = data[step]
-    return [Node(pointer, data)]
+def _follow_keys(index: DataIndex, pointer: Pointer) -> Trail:
+    content = value_at(index.data, pointer)
+    if content is MISSING:
+        return Trail(index, dead_ends=[pointer])
+    return Trail(index, matches=[(pointer, content)])
 
 
-def _refuse_traps(query: str, data: object) -> None:
+def _refuse_traps(query: str, index: DataIndex) -> None:
     without_strings = _STRING.sub("''", query)
     if punctuated := _PUNCTUATED_KEY.search(without_strings):
         key = punctuated[1]
@@ -83,13 +74,8 @@ def _refuse_traps(query: str, data: object) -> None:
         raise malformed("a JSONPath may descend with `..` at most twice", "Name the keys on the way.")
     for test in _EXISTENCE_TEST.finditer(query):
         key = test["dotted"] or test["quoted"]
-        if _is_ever_false(key, data):
+        if key in index.keys_ever_false:
             raise malformed(
                 f"`?@.{key}` tests that the key exists, so it also selects records where it is false or blank",
                 f"Write `@.{key}==true`, `@.{key}==1` or `@.{key}!=null`.",
             )
-
-
-def _is_ever_false(key: str, data: object) -> bool:
-    values = (value for pointer, value in walk(data) if pointer[-1:] == (key,))
-    return any(value in (False, None) for value in values)

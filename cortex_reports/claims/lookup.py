@@ -2,23 +2,26 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cortex_reports.claims.expressions import Reference
-from cortex_reports.claims.jsonpath import find_values
+from cortex_reports.claims.jsonpath import follow
+from cortex_reports.claims.omissions import without_totals
+from cortex_reports.claims.trail import Trail
 from cortex_reports.claims.values import Citation, Value
-from cortex_reports.files.source import jsonpath_of, walk
+from cortex_reports.files.source import jsonpath_of
 from cortex_reports.model import limits
 from cortex_reports.model.decimals import exact
-from cortex_reports.model.errors import FindingError, did_you_mean
+from cortex_reports.model.errors import FindingError
 from cortex_reports.model.metric import Metric
 from cortex_reports.model.run import Measurement, Pointer, Run
 from cortex_reports.project.artifact import Artifact
 from cortex_reports.project.project import usable_run
 from cortex_reports.project.selectors import select
-from cortex_reports.results.raw_values import Circumstances, RawValue, RawValues
+from cortex_reports.results.data_index import DataIndex
+from cortex_reports.results.raw_values import Circumstances, RawValue
 
 
 class Referent(NamedTuple):
@@ -30,6 +33,8 @@ class Referent(NamedTuple):
     """Where a JSONPath found it."""
     circumstances: Sequence[Circumstances] = ()
     """Those of each plain value behind it."""
+    record: Mapping[str, Any] | None = None
+    """The item that it is a field of, where it is one of many in an aggregate."""
 
     @property
     def metric(self) -> Metric:
@@ -46,44 +51,50 @@ class Referent(NamedTuple):
         return Citation(self.run)
 
 
-def referents_in(artifact: Artifact, reference: Reference) -> list[Referent]:
+class Lookup(NamedTuple):
+    """What a reference names in one file."""
+
+    run: Run
+    referents: list[Referent]
+    trail: Trail | None = None
+    """None for a measurement, which no JSONPath led to."""
+
+
+def look_up(artifact: Artifact, reference: Reference, as_items: bool) -> Lookup:
+    """`as_items` leaves out a row such as `Total`."""
     run = usable_run(artifact)
-    data = _data_of(artifact)
-    values = RawValues(run, data)
+    values = artifact.raw_values
     jsonpath = reference.jsonpath
     if jsonpath is None and not reference.selector and run.headline and run.headline.startswith("#"):
         jsonpath = run.headline.removeprefix("#")
     if jsonpath is None:
         measurement = select(run, reference.selector)
-        return [Referent(run, measurement, circumstances=values.behind(measurement))]
+        return Lookup(run, [Referent(run, measurement, circumstances=values.behind(measurement))])
 
+    trail = follow(artifact.index, jsonpath)
     referents = []
-    for pointer, content in find_values(data, jsonpath):
+    for pointer, content in without_totals(trail) if as_items else trail.matches:
         found = values.at(pointer, content)
         circumstances = [found.circumstances] if isinstance(found, RawValue) else []
-        referents.append(Referent(run, found, pointer, circumstances))
-    return referents
-
-
-def _data_of(artifact: Artifact) -> object:
-    return artifact.source.data if artifact.source else None
+        record = values.record_of(pointer) if as_items else None
+        referents.append(Referent(run, found, pointer, circumstances, record))
+    return Lookup(run, referents, trail)
 
 
 def no_match(reference: Reference, artifact: Artifact) -> FindingError:
-    hint = _why_nothing_matches(reference.jsonpath or "", _data_of(artifact))
+    hint = _why_nothing_matches(reference.jsonpath or "", artifact.index)
     return FindingError("unknown-reference", f"`{reference}` matches nothing", hint)
 
 
-def _why_nothing_matches(jsonpath: str, data: object) -> str:
-    keys = {step for pointer, _ in walk(data) for step in pointer[-1:] if isinstance(step, str)}
+def _why_nothing_matches(jsonpath: str, index: DataIndex) -> str:
     for name in re.findall(r"[^\W\d]\w*", jsonpath):
-        if name in keys or name in ("true", "false"):
+        if name in index.keys or name in ("true", "false"):
             continue
-        if suggestion := did_you_mean(name, sorted(keys)):
+        if suggestion := index.keys.suggestion(name):
             return suggestion
     if re.search(r"==\s*\d", jsonpath):
         return "If the field holds text, quote the value: `=='1'`."
-    if isinstance(data, list):
+    if isinstance(index.data, list):
         return "Lines and rows are an array: start with `[0]`, `[*]` or a filter."
     return "Check the keys in the file."
 

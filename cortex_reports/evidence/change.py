@@ -1,6 +1,7 @@
 """The change in one measurement between two runs, with its interval."""
 
 import math
+import operator
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -14,6 +15,10 @@ from cortex_reports.stats.intervals import Interval
 _FEWEST_DIFFERENCES = 6
 # Below this, a change relative to the baseline would overflow a float.
 _SMALLEST_BASELINE = 1e-150
+# Above this many items, the normal interval is as close to the bootstrap's as another seed's would be.
+_MOST_ITEMS_RESAMPLED = 2_000
+# Docs may quote the intervals that release 0.1.0 gave for the formats that it read.
+_MOST_STATED_ITEMS_RESAMPLED = 10_000
 
 
 class Estimate(NamedTuple):
@@ -65,7 +70,24 @@ def change_between(before: Measurement, after: Measurement) -> Change:
     if abs(before.value) > _SMALLEST_BASELINE:
         relative = float(delta / baseline)
     estimate = _estimate(before, after, float(delta), float(scale))
+    if estimate.interval:
+        repeats = max(before.repeats, after.repeats)
+        estimate = estimate._replace(interval=_widened(estimate.interval, float(delta), repeats))
     return Change(before, after, float(delta), relative, estimate)
+
+
+def _widened(interval: Interval, centre: float, repeats: float) -> Interval:
+    """To what it would be if the repeats of an item told nothing new."""
+    if repeats == 1:
+        return interval
+    low, high = interval
+    growth = math.sqrt(repeats)
+    return centre - (centre - low) * growth, centre + (high - centre) * growth
+
+
+def _is_resampled(measurement: Measurement) -> bool:
+    most = _MOST_ITEMS_RESAMPLED if measurement.is_guessed else _MOST_STATED_ITEMS_RESAMPLED
+    return measurement.is_always_resampled or len(measurement.items or ()) <= most
 
 
 def _in_unit(proportions: Interval, unit: str | None) -> Interval:
@@ -83,9 +105,12 @@ def _in_order(items: Mapping[str, float]) -> list[float]:
 def _estimate(before: Measurement, after: Measurement, delta: float, scale: float) -> Estimate:
     """By the strongest method that both files allow. `scale` brings `after` into the unit of `before`."""
     if before.items and after.items and before.items.keys() == after.items.keys():
-        later_scores = [score * scale for score in _in_order(after.items)]
+        is_resampled = _is_resampled(before)
         is_right_or_wrong = before.correct is not None and after.correct is not None
-        return _from_paired_items(_in_order(before.items), later_scores, is_right_or_wrong)
+        ids = sorted(before.items) if is_resampled and not is_right_or_wrong else list(before.items)
+        earlier = [before.items[item_id] for item_id in ids]
+        later = [after.items[item_id] * scale for item_id in ids]
+        return _from_paired_items(earlier, later, is_right_or_wrong, is_resampled)
     if before.samples and after.samples:
         later_samples = [sample * scale for sample in after.samples]
         interval = timings.shift_interval(before.samples, later_samples)
@@ -102,38 +127,40 @@ def _estimate(before: Measurement, after: Measurement, delta: float, scale: floa
 def _from_standard_error(delta: float, error: float) -> Estimate:
     if not error:
         return Estimate()
-    z_score = abs(delta) / error
-    p_value = math.erfc(z_score / math.sqrt(2))
-    return Estimate(intervals.normal(delta, error), p_value, "normal")
+    return Estimate(intervals.normal(delta, error), intervals.two_sided_p(delta, error), "normal")
 
 
-def _from_paired_items(earlier: Sequence[float], later: Sequence[float], is_right_or_wrong: bool) -> Estimate:
-    pairs = list(zip(earlier, later, strict=True))
-    differences = [after - before for before, after in pairs]
-    gained = sum(difference > 0 for difference in differences)
-    lost = sum(difference < 0 for difference in differences)
+def _from_paired_items(
+    earlier: Sequence[float], later: Sequence[float], is_right_or_wrong: bool, is_resampled: bool
+) -> Estimate:
+    differences = list(map(operator.sub, later, earlier))
+    gained = sum(map(operator.gt, later, earlier))
+    lost = sum(map(operator.lt, later, earlier))
     if is_right_or_wrong:
-        both = sum(map(all, pairs))
-        interval = intervals.newcombe_paired(both, gained, lost, len(pairs))
+        both = sum(map(all, zip(earlier, later, strict=True)))
+        interval = intervals.newcombe_paired(both, gained, lost, len(differences))
         return Estimate(interval, intervals.mcnemar(gained, lost), "mcnemar")
-    interval, p_value = intervals.bootstrap_mean(differences)
+    estimate_mean = intervals.bootstrap_mean if is_resampled else intervals.large_sample_mean
+    interval, p_value = estimate_mean(differences)
     if gained + lost < _FEWEST_DIFFERENCES:
         p_value = max(p_value, intervals.mcnemar(gained, lost))
-    return Estimate(interval, p_value, "paired-bootstrap")
+    return Estimate(interval, p_value, "paired-bootstrap" if is_resampled else "paired-normal")
 
 
 def interval_of(measurement: Measurement) -> Interval | None:
     """The 95% interval of one measurement, where its file holds enough to give one."""
     if measurement.value is None:
         return None
+    repeats = measurement.repeats
     if measurement.correct is not None and measurement.n:
-        interval = intervals.wilson(measurement.correct, measurement.n)
+        interval = intervals.wilson(measurement.correct / repeats, measurement.n / repeats)
         return _in_unit(interval, measurement.unit)
     if measurement.samples:
         return timings.median_interval(measurement.samples)
     if measurement.items and len(measurement.items) > 1:
-        interval, _ = intervals.bootstrap_mean(_in_order(measurement.items))
-        return interval
+        estimate_mean = intervals.bootstrap_mean if _is_resampled(measurement) else intervals.large_sample_mean
+        interval, _ = estimate_mean(_in_order(measurement.items))
+        return _widened(interval, measurement.value, repeats)
     if measurement.stderr:
-        return intervals.normal(measurement.value, measurement.stderr)
+        return intervals.normal(measurement.value, measurement.stderr * math.sqrt(repeats))
     return None

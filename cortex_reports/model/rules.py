@@ -193,7 +193,7 @@ _RULES = (
     Rule(
         "slice-labels",
         "warning",
-        "The slice sizes match a known benchmark's categories under other names.",
+        "The slice sizes match a known benchmark's categories under other names, or two slices differ only in case.",
         "Rename the slices as the finding lists them.",
     ),
     Rule(

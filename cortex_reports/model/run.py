@@ -4,12 +4,15 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
+from functools import cached_property
+from itertools import product
 from typing import Any, NamedTuple, TypeAlias
 
-from cortex_reports.model.metric import Metric, metric_named
+from cortex_reports.model.errors import KnownNames
+from cortex_reports.model.metric import Metric, metric_named, spelling_key
 from cortex_reports.model.metric_families import Evaluator as Evaluator
 from cortex_reports.model.publication import Publication, Stake
-from cortex_reports.model.text import Phrase
+from cortex_reports.model.text import Phrase, name_key
 
 OVERALL = "overall"
 UNKNOWN_COMMIT = "unknown"
@@ -20,6 +23,7 @@ UNKNOWN_CPU = "CPU not recorded"
 PROTOCOL_FIELDS = ("benchmark", "subset", "split", "n", "metric", "k", "judge", "corpus", "protocol", "hardware")
 SYSTEM_FIELDS = ("commit", "embeddings", "model", "profile", "seed", "binary")
 
+_FEW_MEASUREMENTS = 20
 _SHORTEST_UNFILTERED_RANKING = 10
 _BASELINE_IN_A_NAME = re.compile(r"(?<![a-z])(before|base(line)?|old|pre(change)?|antes)(?![a-z])", re.IGNORECASE)
 
@@ -72,6 +76,10 @@ class Measurement(NamedTuple):
     """Where the values stand that a guessed mean was taken over."""
     implied: tuple[str, ...] = ()
     """Which of `unit` and `higher_is_better` follow from its name, the file having left them out."""
+    repeats: float = 1
+    """How many of the `n` are of each item, where items recur. Its interval is widened to match."""
+    is_always_resampled: bool = False
+    """Whether its items are bootstrapped however many they are, as release 0.1.0 did."""
 
     @property
     def states_its_unit(self) -> bool:
@@ -111,6 +119,53 @@ class Ranking(NamedTuple):
     control_ids: tuple[str, ...] = ()
     """What the current system returned, where `ids` are a candidate's."""
     keys: RankingKeys = RankingKeys()
+
+
+class Catalogue:
+    """A run's measurements by their names, so that finding one does not take a look at all."""
+
+    def __init__(self, measurements: Sequence[Measurement]) -> None:
+        self._measurements = measurements
+        self.metrics = {measurement.metric for measurement in measurements}
+
+    def candidates(self, metric: str | None, slice_name: str | None, system: str | None) -> Sequence[Measurement]:
+        """In the run's order: all that have these names however they are spelled, and perhaps others."""
+        if len(self._measurements) <= _FEW_MEASUREMENTS:
+            return self._measurements
+        parts = (_metric_keys(metric), [_key_of(slice_name)], [_key_of(system)])
+        positions: set[int] = set()
+        for address in product(*parts):
+            positions.update(self._positions.get(address, ()))
+        return [self._measurements[position] for position in sorted(positions)]
+
+    @cached_property
+    def _positions(self) -> dict[tuple[str | None, ...], list[int]]:
+        """None stands for any name."""
+        positions: dict[tuple[str | None, ...], list[int]] = {}
+        for position, each in enumerate(self._measurements):
+            metrics = {None, *_metric_keys(each.metric)}
+            slices = {None, _key_of(each.slice), _key_of(each.label)}
+            for address in product(metrics, slices, {None, _key_of(each.system)}):
+                positions.setdefault(address, []).append(position)
+        return positions
+
+    @cached_property
+    def selectors(self) -> KnownNames:
+        selectors: set[str] = set()
+        for measurement in self._measurements:
+            metric, slice_name, system = measurement.address
+            selectors.update((metric, slice_name, f"{metric}/{slice_name}"))
+            if system:
+                selectors.update((f"{metric}/{system}", f"{metric}/{slice_name}/{system}"))
+        return KnownNames(sorted(selectors))
+
+
+def _key_of(name: str | None) -> str | None:
+    return None if name is None else name_key(name)
+
+
+def _metric_keys(metric: str | None) -> set[str | None]:
+    return {None} if metric is None else {spelling_key(metric), metric_named(metric).key}
 
 
 @dataclass(frozen=True)
@@ -178,11 +233,15 @@ class Run:
         named = self.identity.get("benchmark") or self.identity.get("corpus")
         return str(named) if named else None
 
-    @property
+    @cached_property
     def systems(self) -> tuple[str, ...]:
         """The systems that the file sets side by side, in its own order. Most files hold one, and name none."""
         named = (measurement.system for measurement in self.measurements)
         return tuple(system for system in dict.fromkeys(named) if system is not None)
+
+    @cached_property
+    def catalogue(self) -> "Catalogue":
+        return Catalogue(self.measurements)
 
     def of_system(self, name: str) -> "Run":
         """One of `systems` as a run of its own. Its measurements no longer name a system, as the run does."""
@@ -209,7 +268,7 @@ class Run:
         return self.evaluator
 
     def find(self, metric: str, slice_name: str) -> Measurement | None:
-        for measurement in self.measurements:
+        for measurement in self.catalogue.candidates(metric, slice_name, None):
             if measurement.metric == metric and measurement.slice == slice_name:
                 return measurement
         return None

@@ -13,6 +13,11 @@ def name_key(name: Hashable) -> str:
     return "".join(filter(str.isalnum, str(name).casefold()))
 
 
+def without_case(name: str) -> str:
+    """A name without its letter case and surrounding space. Unlike `name_key`, it keeps `c++` apart from `c`."""
+    return name.strip().casefold()
+
+
 def one_line(text: str) -> str:
     """Without line breaks, terminal escapes or direction overrides."""
     return text if text.isprintable() else _UNPRINTABLE.sub(" ", text)

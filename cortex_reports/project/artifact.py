@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 from cortex_reports.evidence.audit import audit
@@ -16,6 +17,8 @@ from cortex_reports.model.run import Run
 from cortex_reports.project.companions import Companions
 from cortex_reports.project.declarations import conflicts, stake_in, with_declarations
 from cortex_reports.project.layout import Layout
+from cortex_reports.results.data_index import DataIndex
+from cortex_reports.results.raw_values import RawValues
 from cortex_reports.results.registry import read
 
 
@@ -34,6 +37,14 @@ class Artifact:
     @property
     def run(self) -> Run | None:
         return self.content if isinstance(self.content, Run) else None
+
+    @cached_property
+    def index(self) -> DataIndex:
+        return DataIndex(self.source.data if self.source else None)
+
+    @cached_property
+    def raw_values(self) -> RawValues:
+        return RawValues(self.run or Run(""), self.index.data)
 
     @property
     def is_broken(self) -> bool:

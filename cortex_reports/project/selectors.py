@@ -55,7 +55,7 @@ def short_reference(run: Run, measurement: Measurement) -> str:
 def _short_selectors(run: Run, measurement: Measurement) -> list[str | None]:
     if measurement.slice == OVERALL:
         return [None, measurement.metric]
-    is_only_metric = all(other.metric == measurement.metric for other in run.measurements)
+    is_only_metric = run.catalogue.metrics <= {measurement.metric}
     if is_only_metric or measurement.metric == run.headline:
         return [measurement.slice]
     return []
@@ -111,18 +111,8 @@ def select(run: Run, selector: str | None) -> Measurement:
     if matches or not selector:
         written = f"{run.name}:{selector}" if selector else run.name
         raise FindingError("unknown-reference", f"`{written}` names more than one measurement", listing)
-    hint = did_you_mean(selector, _selectors_of(run)) or listing
+    hint = run.catalogue.selectors.suggestion(selector) or listing
     raise FindingError("unknown-reference", f"`{run.name}` has no measurement `{selector}`", hint)
-
-
-def _selectors_of(run: Run) -> list[str]:
-    selectors: set[str] = set()
-    for measurement in run.measurements:
-        metric, slice_name, system = measurement.metric, measurement.slice, measurement.system
-        selectors.update((metric, slice_name, f"{metric}/{slice_name}"))
-        if system:
-            selectors.update((f"{metric}/{system}", f"{metric}/{slice_name}/{system}"))
-    return sorted(selectors)
 
 
 def system_run(run: Run, name: str) -> Run:
@@ -146,14 +136,16 @@ def _matching(run: Run, selector: str | None) -> list[Measurement]:
     if not selector and run.is_plain:
         return []
     if not selector:
-        return _preferring(run.measurements, slice=OVERALL)
+        overall = [each for each in run.catalogue.candidates(None, OVERALL, None) if each.slice == OVERALL]
+        return overall or list(run.measurements)
     selections = list(_selections(selector, has_systems=bool(run.systems)))
     if run.is_plain and (exact := _named_in_short(run, selections)):
         return [exact]
     for is_same in (_is_spelled_exactly, _is_spelled_alike, _means_the_same):
         alone: list[Measurement] = []
         for selection in selections:
-            matches = _narrowed(run, selection, [each for each in run.measurements if is_same(each, selection)])
+            candidates = run.catalogue.candidates(*selection)
+            matches = _narrowed(run, selection, [each for each in candidates if is_same(each, selection)])
             # One name may be both a metric and a slice, and then it is ambiguous.
             if selection.count(None) == 2:
                 alone += matches
@@ -192,9 +184,11 @@ def _selections(selector: str, has_systems: bool) -> Iterator[Selection]:
 def _named_in_short(run: Run, selections: Sequence[Selection]) -> Measurement | None:
     """A short reference drops only the overall slice and an absent system, and never becomes ambiguous."""
     for selection in selections:
+        if selection.metric is None:
+            continue
         wanted = (selection.metric, selection.slice or OVERALL, selection.system)
-        for measurement in run.measurements:
-            if (measurement.metric, measurement.slice, measurement.system) == wanted:
+        for measurement in run.catalogue.candidates(*wanted):
+            if measurement.address == wanted:
                 return measurement
     return None
 

@@ -12,6 +12,7 @@ from cortex_reports.model.text import name_key
 from cortex_reports.results.count_checks import Tally, check_overall, check_tallies
 from cortex_reports.results.items import Item, read_items, text_of
 from cortex_reports.results.reading import FileReading, InvalidError, RecordFields
+from cortex_reports.results.total_rows import total_rows
 
 _MISSING = object()
 _STEP = re.compile(
@@ -87,7 +88,17 @@ def _scored_records(data: Any, fields: RecordFields) -> list[_FoundRecord]:
     records = list(_find(data, marks, (), list)) or list(_find(data, marks, (), dict))
     # An array with IDs and no scores, such as the questions, is not part of the results.
     scored = {record.pointer[:-1] for record in records if record.has(fields.scores[0])}
-    return [record for record in records if record.pointer[:-1] in scored]
+    arrays: dict[Pointer, list[_FoundRecord]] = {}
+    for record in records:
+        if record.pointer[:-1] in scored:
+            arrays.setdefault(record.pointer[:-1], []).append(record)
+    return [record for array in arrays.values() for record in _without_totals(array)]
+
+
+def _without_totals(records: Sequence[_FoundRecord]) -> list[_FoundRecord]:
+    names = [key for record in records if isinstance(key := record.pointer[-1], str)]
+    totals = total_rows([record.fields for record in records], names)
+    return [record for row, record in enumerate(records) if row not in totals]
 
 
 def _find(data: Any, fields: Sequence[str], at: Pointer, container: type) -> Iterator[_FoundRecord]:

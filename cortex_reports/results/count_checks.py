@@ -6,14 +6,15 @@ Field names are only evidence of meaning, so a finding needs a plain contradicti
 import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from itertools import chain
 from typing import Any, NamedTuple
 
-from cortex_reports.files.source import walk
 from cortex_reports.model.decimals import rounding_error
 from cortex_reports.model.findings import Problem
 from cortex_reports.model.run import Pointer
 from cortex_reports.model.text import name_key
 from cortex_reports.results.field_names import CORRECT, MOST_MEMBERS, TOTAL, NamedNumber, number_at
+from cortex_reports.results.judges import Judges
 from cortex_reports.results.known_benchmarks import misnamed, misnamed_message
 from cortex_reports.results.reading import contradiction, finite
 
@@ -27,8 +28,6 @@ _WHOLE = ("overall", "summary", "total", "all", "global", "aggregate")
 _NAME = ("category", "slice", "type", "name", "questiontype", "categoryname")
 _SIZES_KEY = re.compile(r"(?i)count|total|size|^n(?:_|$)")
 _SCORES_KEY = re.compile(r"(?i)acc|score|^(?:by|per)_?cat")
-_SEVERAL_JUDGES_KEY = re.compile(r"judge?ment2|judge(?:runs|2)|(?:individual|n|num)runs|runscores|majority\w*")
-_MOST_BETWEEN_MEAN_AND_MAJORITY = 0.03
 
 
 class Tally(NamedTuple):
@@ -36,6 +35,8 @@ class Tally(NamedTuple):
     n: float
     slack: float = 0.0
     """How far `correct / n` may be off, where it comes from a rounded score."""
+    stated: float | None = None
+    """The score beside the count, as a fraction. The two differ if it is the mean of several judges."""
 
 
 class _Slice(NamedTuple):
@@ -56,14 +57,14 @@ def check_tallies(data: Any) -> list[Problem]:
     """One problem at most for each rule and value."""
     if not _states_a_size(data):
         return []
-    problems = {(problem.rule, problem.pointer): problem for problem in _check_part(data, (), data)}
+    problems = {(problem.rule, problem.pointer): problem for problem in _check_part(data, (), Judges(data))}
     return list(problems.values())
 
 
-def _check_part(part: Any, at: Pointer, file: Any) -> Iterator[Problem]:
+def _check_part(part: Any, at: Pointer, judges: Judges) -> Iterator[Problem]:
     members = part.items() if isinstance(part, dict) else enumerate(part)
     nested = [(key, member) for key, member in members if isinstance(member, dict | list)]
-    yield from _check_own_counts(part, at, file)
+    yield from _check_own_counts(part, at, judges)
     if nested:
         yield from _check_rows(part, at)
         yield from _check_parallel_maps(part, at)
@@ -74,7 +75,7 @@ def _check_part(part: Any, at: Pointer, file: Any) -> Iterator[Problem]:
         if may_be_summary:
             for names in _SCORES:
                 yield from check_overall(part, at, _tallies(member, names), names)
-        yield from _check_part(member, (*at, key), file)
+        yield from _check_part(member, (*at, key), judges)
 
 
 def _states_a_size(data: Any) -> bool:
@@ -82,7 +83,10 @@ def _states_a_size(data: Any) -> bool:
     pending = [data]
     while pending:
         part = pending.pop()
-        if isinstance(part, list):
+        if isinstance(part, list) and _are_flat_records(part):
+            if any(map(_is_total, set().union(*part))):
+                return True
+        elif isinstance(part, list):
             pending += [member for member in part if isinstance(member, (dict, list))]
         elif isinstance(part, dict):
             if any(map(_is_total, part)):
@@ -93,6 +97,14 @@ def _states_a_size(data: Any) -> bool:
                         return True
                     pending.append(member)
     return False
+
+
+def _are_flat_records(array: list[Any]) -> bool:
+    """Then they can be searched all at once, which is several times faster."""
+    if set(map(type, array)) != {dict}:
+        return False
+    values = chain.from_iterable(map(dict.values, array))
+    return not any(issubclass(kind, dict | list) for kind in set(map(type, values)))
 
 
 @lru_cache(maxsize=4096)
@@ -156,9 +168,11 @@ def _tallies(group: Any, names: tuple[str, ...]) -> dict[str, Tally]:
     tallies = {}
     for name, (record, n) in _slices(group).items():
         correct = number_at(record, CORRECT)
+        score = number_at(record, names)
         if correct and names != _F1:
-            tallies[name] = Tally(correct.value, n)
-        elif score := number_at(record, names):
+            stated = score.value / _scale_of(score.value) if score else None
+            tallies[name] = Tally(correct.value, n, stated=stated)
+        elif score:
             tallies[name] = _from_score(score.value, n)
         else:
             return {}
@@ -173,7 +187,7 @@ def _shows(stored: float, fraction: float, slack: float = 0.0) -> bool:
     return abs(stored - 100 * fraction) <= _half_digit(stored, least_places) + 100 * slack
 
 
-def _check_own_counts(record: Any, at: Pointer, file: Any) -> Iterator[Problem]:
+def _check_own_counts(record: Any, at: Pointer, judges: Judges) -> Iterator[Problem]:
     score = number_at(record, _ACCURACY)
     if score is None:
         return
@@ -186,8 +200,7 @@ def _check_own_counts(record: Any, at: Pointer, file: Any) -> Iterator[Problem]:
             return
     fraction = correct.value / total.value
     problem = _wrong(at, score, _Correction(fraction, f"{correct.value:g} correct of {total.value:g}"))
-    is_close = abs(score.value / _scale_of(score.value) - fraction) <= _MOST_BETWEEN_MEAN_AND_MAJORITY
-    if is_close and _has_several_judges(file):
+    if judges.explain(record, score.value, _scale_of(score.value), fraction, total.value):
         hint = "If it is the mean of several judges, and the count is of their majority, say which one you cite."
         problem = problem._replace(hint=hint, severity="warning")
     yield problem
@@ -201,11 +214,6 @@ def _possible_totals(record: Any, score: NamedNumber, correct: NamedNumber, tota
         if other and key not in (score.key, correct.key, total.key):
             totals += (total.value - other, other, correct.value + other)
     return [n for n in totals if n >= 1]
-
-
-def _has_several_judges(file: Any) -> bool:
-    keys = {step for pointer, _ in walk(file) for step in pointer if isinstance(step, str)}
-    return any(_SEVERAL_JUDGES_KEY.fullmatch(name_key(key)) for key in keys)
 
 
 def _wrong(at: Pointer, score: NamedNumber, correction: _Correction) -> Problem:
@@ -278,7 +286,9 @@ def _known_mistake(stored: float, slices: Mapping[str, Tally]) -> _Correction | 
         if n > tally.n:
             score_without[name] = (correct - tally.correct) / (n - tally.n)
 
-    honest_scores = (correct / n, *score_without.values())
+    honest_scores = [correct / n, *score_without.values()]
+    if all(tally.stated is not None for tally in tallies):
+        honest_scores.append(sum((tally.stated or 0) * tally.n for tally in tallies) / n)
     if any(_shows(stored, honest, slack) for honest in honest_scores):
         return None
     for name in reversed(score_without):

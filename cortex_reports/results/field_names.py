@@ -39,6 +39,7 @@ _JUDGE_KEY = re.compile(r"judge|judgment|grader|grading")
 _BAD_STATUS = re.compile(
     r"cancell?ed|aborted|interrupted|killed|crashed|running|started|incomplete|timeout|timedout|\w*error|judgefailed"
 )
+_EXCUSE = re.compile(r"fail(?:ed|ure)?|skipped|crashed|timedout|oom")
 _ERROR_KEY = re.compile(r"(?:judge|eval|api|llm|grader|grading)?(?:error|exception)(?:message)?|judgefailed")
 _JUDGE_TEXT_KEY = re.compile(r"judge\w*|judgment|response|hypothesis")
 _ERROR_TEXT = re.compile(r"\[?(?:ERROR\]?(?::|$)|Error: |Error code: |(?:API|RateLimit|Timeout)\w*Error\b)")
@@ -124,7 +125,7 @@ def _stopped(record: Mapping[str, Any]) -> str | None:
 
 def _bad_status(record: Mapping[str, Any]) -> str | None:
     for key, value in record.items():
-        if not isinstance(value, str) or not _STATUS_KEY.fullmatch(name_key(key)):
+        if not isinstance(value, str) or not is_status(key):
             continue
         status = name_key(value[:30])
         judge_failed = name_key(key).startswith("judge") and status in ("failed", "failure")
@@ -166,6 +167,41 @@ def failure_in(record: Mapping[str, Any]) -> str | None:
         if _is_error(key, value) and not _is_failed_test(record, key):
             return f"{key} is {value!s:.80}"
     return _bad_status(record)
+
+
+def why_member_failed(member: object) -> str | None:
+    """Of one of several records, parts or files. An object of numbers under `error` is a measurement."""
+    if not isinstance(member, dict):
+        return None
+    telling = {key: value for key, value in member.items() if _may_show_failure(key) and not _holds_numbers(value)}
+    return failure_in(member) if failure_in(telling) else None
+
+
+def _holds_numbers(value: object) -> bool:
+    return isinstance(value, dict) and None not in map(finite, value.values())
+
+
+def why_no_result(member: object) -> str | None:
+    """Of a member that has no score. Here `failed` cannot mean a wrong answer."""
+    if isinstance(member, str):
+        return f"it is `{member:.80}`" if _is_excuse(member) or _ERROR_TEXT.match(member) else None
+    if not isinstance(member, dict):
+        return None
+    for key, value in member.items():
+        says_so = is_status(key) and isinstance(value, str) and _is_excuse(value)
+        is_flagged = _EXCUSE.fullmatch(name_key(key)) and value and isinstance(value, bool | str)
+        if says_so or is_flagged:
+            return f"its {key} is {value!s:.80}"
+    return why_member_failed(member) or why_unfinished(member)
+
+
+def _is_excuse(text: str) -> bool:
+    word = name_key(text[:30])
+    return bool(_EXCUSE.fullmatch(word) or _BAD_STATUS.fullmatch(word))
+
+
+def is_status(key: str) -> bool:
+    return _STATUS_KEY.fullmatch(name_key(key)) is not None
 
 
 def any_failed(records: Sequence[Mapping[str, Any]]) -> bool:

@@ -23,6 +23,7 @@ def as_formerly_read(run: Run) -> Run:
     """0.1.0 found no measurement in plain data, and left open what a reader did not settle."""
     if run.is_plain:
         return replace(run, measurements=())
+    run = replace(run, measurements=tuple(each._replace(is_always_resampled=True) for each in run.measurements))
     if run.format in _EVIDENCE_FORMATS:
         return _evidence_report(run)
     if run.format == "lm-eval":

@@ -88,6 +88,14 @@ class RawValues:
             unit = counts.unit
         return RawValue(content, metric, unit, counts, self._circumstances(pointer, metric), is_ambiguous)
 
+    def record_of(self, pointer: Pointer) -> dict[str, Any]:
+        """The innermost member of an array that holds this value. Empty if there is none."""
+        for length in range(len(pointer) - 1, 0, -1):
+            content = self._enclosure(pointer[:length]).content
+            if isinstance(pointer[length - 1], int) and isinstance(content, dict):
+                return content
+        return {}
+
     def behind(self, measurement: Measurement) -> list[Circumstances]:
         """Those of each value that a guessed measurement was read from. A format's reader has judged its own."""
         if not measurement.is_guessed:

@@ -11,6 +11,7 @@ from cortex_reports.results import shapes
 from cortex_reports.results.flags import false_flags
 from cortex_reports.results.metric_facts import settled
 from cortex_reports.results.reading import FileReading, Guide, InvalidError, broken
+from cortex_reports.results.slice_names import split_slices
 
 # Readers are named, not imported, so that a check pays only for the formats that it meets.
 _BY_VERSION = {
@@ -69,7 +70,7 @@ def read(source: Source, guide: Guide | None = None) -> FileReading:
     # Of a known format, only a `#JSONPATH` marker reads the data again.
     if not run.is_plain:
         source.release_data()
-    return FileReading(run, reading.problems)
+    return FileReading(run, (*reading.problems, *split_slices(run)))
 
 
 def _read(source: Source, guide: Guide) -> FileReading:

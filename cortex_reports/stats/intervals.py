@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import lru_cache
+from operator import mul
 from typing import TypeAlias
 
 Interval: TypeAlias = tuple[float, float]
@@ -21,7 +22,7 @@ def normal(centre: float, standard_error: float) -> Interval:
     return centre - half_width, centre + half_width
 
 
-def wilson(correct: int, n: int) -> Interval:
+def wilson(correct: float, n: float) -> Interval:
     """The score interval of a proportion (Wilson, 1927)."""
     z_squared = Z * Z
     centre = (correct + z_squared / 2) / (n + z_squared)
@@ -79,6 +80,24 @@ def mcnemar(gained: int, lost: int) -> float:
     """The exact two-sided p-value for paired right-or-wrong outcomes."""
     tail = binomial_tail(min(gained, lost), gained + lost)
     return min(1.0, 2 * tail)
+
+
+def large_sample_mean(values: Sequence[float]) -> tuple[Interval, float]:
+    """What `bootstrap_mean` tends to for thousands of values: normal, with Cornish and Fisher's term for skew."""
+    n = len(values)
+    centre = mean(values)
+    deviations = [value - centre for value in values]
+    squares = math.fsum(map(mul, deviations, deviations))
+    if not squares:
+        return (centre, centre), float(centre == 0)
+    cubes = math.fsum(map(mul, deviations, map(mul, deviations, deviations)))
+    error = math.sqrt(squares) / n
+    shift = cubes / squares / n * (Z * Z - 1) / 6
+    return normal(centre + shift, error), two_sided_p(centre, error)
+
+
+def two_sided_p(estimate: float, standard_error: float) -> float:
+    return math.erfc(abs(estimate) / standard_error / math.sqrt(2))
 
 
 def bootstrap_mean(values: Sequence[float]) -> tuple[Interval, float]:

@@ -38,6 +38,7 @@ class Amount(NamedTuple):
     """Whether it may be a size or an ID: it is whole, and did not vary as a measurement does."""
     caveat: Topic | None = None
     """What a reader must be told of it."""
+    repeats: float = 1
 
 
 def stored_amount(value: object) -> Amount | None:
@@ -60,8 +61,9 @@ def _amount_in_text(text: str) -> Amount | None:
     if number is not None:
         return Amount(finite(number), is_countlike=text.isdigit())
     if spread := _WITH_SPREAD.fullmatch(text):
+        # Nothing says what the spread is of, so it gives no interval.
         number = number_in_text(spread[1])
-        return None if number is None else Amount(finite(number), stderr=finite(number_in_text(spread[2])))
+        return None if number is None else Amount(finite(number))
     match = _WITH_UNIT.fullmatch(text)
     if match is None:
         return None

@@ -19,6 +19,8 @@ NOTHING_AGAINST = 1
 NOT_SYSTEMS = 0
 
 _SAMPLE_SIZE = 12
+# A longer axis lists items, and its first names show that as well as all.
+_MOST_MEMBERS_HEARD = 1_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,19 +51,20 @@ def axis_of(name: str, members: Sequence[str], name_weight: int, keys: Keys, siz
     `sizes_differ` says that the members were measured on different numbers of items, as slices are.
     """
     members = tuple(members)
-    named = {name, *members}
-    if not named.isdisjoint(keys.roles.system):
+    named = (name, *members)
+    if any(key in named for key in keys.roles.system):
         return Axis(name, members, CONFIGURED)
-    if not named.isdisjoint(keys.roles.slice):
+    if any(key in named for key in keys.roles.slice):
         return Axis(name, members)
     is_announced = name_weight > 0 or vocabulary.lists_slices(name)
     if not is_announced and _most(members, keys.names_a_metric):
         return Axis(name, members, lists_metrics=True)
     if keys.roles.system:
         return Axis(name, members)
-    weight = max(name_weight, _weight_of_members(members, keys))
+    heard = members[:_MOST_MEMBERS_HEARD]
+    weight = max(name_weight, _weight_of_members(heard, keys))
     if weight == NOT_SYSTEMS and not vocabulary.lists_slices(name):
-        weight = _weight_of_sounds(members, sizes_differ)
+        weight = _weight_of_sounds(heard, sizes_differ)
     return Axis(name, members, weight)
 
 

@@ -2,7 +2,9 @@
 
 from typing import Any
 
+from cortex_reports.files.source import jsonpath_of
 from cortex_reports.results.field_names import any_failed
+from cortex_reports.results.item_repeats import repeats_per_item
 from cortex_reports.results.plain import vocabulary
 from cortex_reports.results.plain.axes import Step, axis_of_keys
 from cortex_reports.results.plain.columns import Record, Records
@@ -15,6 +17,7 @@ from cortex_reports.results.plain.own_numbers import OwnNumbers
 from cortex_reports.results.plain.places import Candidate, Place
 from cortex_reports.results.plain.table_layout import TableLayout
 from cortex_reports.results.plain.tables import layout_of
+from cortex_reports.results.total_rows import total_rows
 
 _MOST_CANDIDATES = 5_000
 _MOST_OBJECTS = 20_000
@@ -117,7 +120,7 @@ class _Collector:
         if len(records.rows) > _MOST_RECORDS:
             self._notes.add(Topic.TOO_LARGE, heading)
             return
-        layout = layout_of(records.rows, heading, self._keys)
+        records, layout = self._laid_out(records, heading)
         for labels, rows in layout.partition(len(records.rows)).items():
             if self._is_full:
                 self._notes.add(Topic.TOO_LARGE, heading)
@@ -129,6 +132,17 @@ class _Collector:
                 self.visit(row, place.below(*labels, pointer=records.pointers[rows[0]]))
             elif self._visit_means(records, rows, layout, place.below(*labels)):
                 self._notes.add(Topic.REPEATS, heading)
+
+    def _laid_out(self, records: Records, heading: str) -> tuple[Records, TableLayout]:
+        """Among results, a `Total` row is one more. Among items or repeats, it would spoil their mean."""
+        if totals := total_rows(records.rows):
+            others = records.part([row for row in range(len(records.rows)) if row not in totals])
+            layout = layout_of(others.rows, heading, self._keys)
+            is_averaged = layout.holds_items or len(layout.partition(len(others.rows))) < len(others.rows)
+            if is_averaged:
+                self._notes.add(Topic.TOTAL_ROWS, *(jsonpath_of(records.pointers[row]) for row in sorted(totals)))
+                return others, layout
+        return records, layout_of(records.rows, heading, self._keys)
 
     def _visit_items(self, records: Records, rows: list[int], layout: TableLayout, place: Place, heading: str) -> None:
         if not self._visit_means(records, rows, layout, place):
@@ -142,7 +156,10 @@ class _Collector:
     def _visit_means(self, records: Records, rows: list[int], layout: TableLayout, place: Place) -> bool:
         """Whether the records held anything to average."""
         part = records.part(rows)
-        batch = Batch(part.pointers, layout.holds_items, layout.ids_of(rows), any_failed(part.rows))
+        ids = layout.ids_of(rows)
+        has_distinct_ids = ids is not None and len(set(ids)) == len(ids)
+        repeats = repeats_per_item(part.rows) if layout.id and not has_distinct_ids else 1
+        batch = Batch(part.pointers, layout.holds_items, ids, any_failed(part.rows), repeats)
         means = folded(part.rows, batch, self._keys)
         before = len(self.candidates)
         self.visit(layout.without_labels(means), place)

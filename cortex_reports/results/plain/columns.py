@@ -134,9 +134,12 @@ def _may_have_been_set(key: str, example: object, keys: Keys) -> bool:
 
 
 def _cells(records: Sequence[Record], path: tuple[str, ...]) -> list[str | None]:
-    values = [record.get(path[0]) for record in records]
+    values: list[Any] = [record.get(path[0]) for record in records]
     if len(path) > 1:
         values = [value.get(path[1]) if isinstance(value, dict) else None for value in values]
+    # Plain text needs no normalising, and most long columns are plain text.
+    if set(map(type, values)) == {str} and "".join(values).isascii():
+        return [text.strip() or None for text in values]
     return list(map(_cell, values))
 
 

@@ -1,5 +1,6 @@
 """Gives a stored score the counts and the spread that stand beside it."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -8,7 +9,13 @@ from cortex_reports.model.decimals import stored_as
 from cortex_reports.model.metric import metric_named
 from cortex_reports.results.plain.amounts import Amount, error_of_mean
 from cortex_reports.results.plain.keys import Keys
-from cortex_reports.results.plain.vocabulary import is_statistic, is_value, words_of
+from cortex_reports.results.plain.vocabulary import (
+    is_statistic,
+    is_value,
+    sounds_like_slice,
+    sounds_like_system,
+    words_of,
+)
 from cortex_reports.results.plain.word_lists import KeyKind
 
 _SPREAD_WORDS = frozenset(
@@ -20,6 +27,9 @@ _SHARE_WORDS = frozenset(("accuracy", "acc", "rate"))
 
 # Above this many items, a score of three decimals fits some count by chance too often.
 _MOST_ITEMS_TO_INFER = 200
+# More than this many scores are those of items, not of runs; and items differ by at least this much of full marks.
+_MOST_RUNS = 30
+_LEAST_DEVIATION_OF_ITEMS = 0.05
 
 
 @dataclass
@@ -30,6 +40,12 @@ class Counts:
     successes: dict[str, int] = field(default_factory=dict)
     spreads: dict[str, float] = field(default_factory=dict)
     repeats: int | None = None
+    arrays: list[tuple[float, int]] = field(default_factory=list)
+    """The mean and the length of each array of numbers."""
+    shares: list[str] = field(default_factory=list)
+    """The keys of the scores that are shares of some items."""
+    are_totals_own: bool = True
+    """False if they come from the object above."""
     used: set[str] = field(default_factory=set)
 
 
@@ -39,6 +55,8 @@ def counts_among(amounts: Mapping[str, Amount], keys: Keys) -> Counts:
         if amount.value is None or amount.value < 0 or amount.n is not None:
             continue
         kind = keys.kind_of(key)
+        if kind is KeyKind.METRIC and _names_a_share(key):
+            counts.shares.append(key)
         if kind in (KeyKind.DEVIATION, KeyKind.STANDARD_ERROR):
             counts.spreads[key] = amount.value
         elif not float(amount.value).is_integer():
@@ -48,7 +66,8 @@ def counts_among(amounts: Mapping[str, Amount], keys: Keys) -> Counts:
         elif kind is KeyKind.SUCCESSES:
             counts.successes[key] = int(amount.value)
         elif kind is KeyKind.REPEATS:
-            counts.repeats = int(amount.value)
+            # Of `rounds` and `iterations`, the smaller gives the wider interval.
+            counts.repeats = min(int(amount.value), counts.repeats or int(amount.value))
     return counts
 
 
@@ -61,11 +80,32 @@ def only_score_among(amounts: Mapping[str, Amount], keys: Keys) -> str | None:
 
 def qualified(key: str, metric: str, amount: Amount, counts: Counts, keys: Keys) -> Amount:
     """`amount`, which stands under `key` and measures `metric`, with what `counts` say of it."""
-    if amount.value is None or amount.is_mean:
+    if amount.value is None:
         return amount
+    if amount.is_mean:
+        is_over_runs = amount.n is None and metric_named(metric).is_score
+        return _widened_for_items(key, amount, counts) if is_over_runs else amount
     if _is_score(metric, amount):
         amount = _with_counts(key, metric, amount, amount.value, counts)
-    return _with_spread(key, amount, counts, keys)
+    return _with_spread(key, metric, amount, counts, keys)
+
+
+def _full_marks(amount: Amount) -> int | None:
+    """None if it can be no share."""
+    if amount.value is None or not 0 <= amount.value <= 100 or amount.unit not in (None, *_SHARE_UNITS):
+        return None
+    return 100 if amount.unit == units.PERCENT or amount.value > 1 else 1
+
+
+def _widened_for_items(key: str, amount: Amount, counts: Counts) -> Amount:
+    """However well the runs agree, a score over 200 questions is no surer than 200 questions make it."""
+    totals = _totals_for(key, counts)
+    full_marks = _full_marks(amount)
+    if not (amount.stderr and totals and full_marks):
+        return amount
+    share = (amount.value or 0) / full_marks
+    error_of_items = full_marks * math.sqrt(share * (1 - share) / min(totals.values()))
+    return amount._replace(stderr=max(amount.stderr, error_of_items))
 
 
 def _is_score(metric: str, amount: Amount) -> bool:
@@ -89,12 +129,20 @@ def _with_counts(key: str, metric: str, amount: Amount, value: float, counts: Co
     counts.used.update(totals)
     total = max(totals.values())
     amount = amount._replace(n=total)
-    if _names_a_share(metric) and total <= _MOST_ITEMS_TO_INFER:
+    if _names_a_share(metric) and total <= _MOST_ITEMS_TO_INFER and not _may_be_of_a_slice(key, counts):
         unit = amount.unit or (units.PERCENT if value > 1 else units.FRACTION)
         correct = round(value * total / (100 if unit == units.PERCENT else 1))
         if is_share(value, unit, correct, total, least_places=3):
             return amount._replace(correct=correct, counts_are_inferred=True)
     return amount
+
+
+def _may_be_of_a_slice(key: str, counts: Counts) -> bool:
+    """`temporal_accuracy` is over fewer items than the `total` beside it."""
+    if any(name.startswith(f"{key}_") for name in counts.totals) or "overall" in words_of(key):
+        return False
+    is_one_of_several = len(counts.shares) > 1 and key in counts.shares and bool(metric_named(key).qualifiers)
+    return (is_one_of_several or sounds_like_slice(key)) and not sounds_like_system(key)
 
 
 def _totals_for(key: str, counts: Counts) -> dict[str, int]:
@@ -124,26 +172,46 @@ def _subject(key: str) -> list[str]:
     return [word for word in words if word not in _SPREAD_WORDS and word not in _CENTRE_WORDS]
 
 
-def _with_spread(key: str, amount: Amount, counts: Counts, keys: Keys) -> Amount:
+def _with_spread(key: str, metric: str, amount: Amount, counts: Counts, keys: Keys) -> Amount:
     for spread_key, spread in counts.spreads.items():
         subject = _subject(spread_key)
         is_bare_spread_of_value = not subject and is_value(key)
         if subject != _subject(key) and not is_bare_spread_of_value:
             continue
-        counts.used.add(spread_key)
         if keys.kind_of(spread_key) is KeyKind.STANDARD_ERROR:
-            return amount._replace(stderr=spread or None)
-        repeats = counts.repeats or _size_of_sample(key, counts)
-        # The error of a mean is never above the deviation, which stands in where the repeats are not counted.
-        return amount._replace(stderr=error_of_mean(spread, repeats) if repeats else spread or None)
+            counts.used.add(spread_key)
+            repeats = _repeats_behind(amount, counts)
+            for_few_repeats = error_of_mean(spread * math.sqrt(repeats), repeats) if repeats else None
+            amount = amount._replace(stderr=for_few_repeats or spread or None)
+            return _widened_for_items(key, amount, counts) if _names_a_share(metric) else amount
+        if size := _size_of_sample(key, metric, amount, spread, counts):
+            counts.used.add(spread_key)
+            return amount._replace(stderr=error_of_mean(spread, size))
     return amount
 
 
-def _size_of_sample(key: str, counts: Counts) -> int | None:
-    """Only in `{mean, std, count}` is it plain that the deviation is over what was counted."""
-    if not is_statistic(key):
+def _repeats_behind(amount: Amount, counts: Counts) -> int | None:
+    """The length of the array that it is the mean of; else the number of runs that is stated."""
+    for centre, length in counts.arrays:
+        if stored_as(amount.value or 0, centre, least_places=1):
+            return length
+    return counts.repeats
+
+
+def _size_of_sample(key: str, metric: str, amount: Amount, deviation: float, counts: Counts) -> int | None:
+    """How many values a deviation is of. None where that is not known: it may be of items, runs or judges."""
+    is_score = _is_score(metric, amount)
+    if repeats := _repeats_behind(amount, counts):
+        may_be_of_items = is_score and any(total != repeats for total in counts.totals.values())
+        return None if may_be_of_items else repeats
+    is_bare_summary = is_statistic(key) and counts.are_totals_own and set(counts.totals) in ({"count"}, {"n"})
+    if not is_bare_summary:
         return None
-    return counts.totals.get("count") or counts.totals.get("n")
+    (size,) = counts.totals.values()
+    full_marks = _full_marks(amount)
+    if is_score and full_marks and size > _MOST_RUNS and deviation < _LEAST_DEVIATION_OF_ITEMS * full_marks:
+        return None
+    return size
 
 
 def share_without_score(amounts: Mapping[str, Amount], counts: Counts) -> tuple[str, Amount] | None:

@@ -14,7 +14,7 @@ from cortex_reports.results.plain.keys import Keys
 from cortex_reports.results.plain.notes import Topic
 from cortex_reports.results.plain.objects import is_array_of_records
 from cortex_reports.results.plain.word_lists import KeyKind
-from cortex_reports.results.reading import finite
+from cortex_reports.results.reading import all_finite, finite
 from cortex_reports.results.recount import distinct_ids
 from cortex_reports.stats.intervals import mean
 
@@ -29,6 +29,8 @@ class Batch(NamedTuple):
     are_items: bool
     ids: Sequence[str] | None
     has_failure: bool
+    repeats: float
+    """How many of them are of each item."""
 
 
 class FieldPointers(Sequence[Pointer]):
@@ -119,7 +121,7 @@ def _mean(
         return None
 
     values = [score for score in scores if score is not None]
-    filled = sum(cell is not None and cell != "" for cell in cells)
+    filled = len(cells) - cells.count(None) - cells.count("")
     is_rare = 2 * len(values) < len(scores) and keys.kind_of(key) is KeyKind.UNKNOWN and not is_verdict
     if is_rare or 2 * len(values) < filled:
         # An optional field, or text that is now and then a number, as answers are.
@@ -133,6 +135,9 @@ def _mean(
         amount = _mean_of_items(key, values, unit, batch.ids, keys)
     else:
         amount = mean_of_repeats(values, unit)
+    if amount.n == len(values):
+        # Repeats of unequal number were not averaged first.
+        amount = amount._replace(repeats=batch.repeats)
     caveat = Topic.FAILED if batch.has_failure else None
     return amount._replace(item_pointers=pointers, caveat=caveat)
 
@@ -140,7 +145,7 @@ def _mean(
 def _scores(cells: Sequence[Any], unit: str | None) -> list[float | None]:
     """None stands for a cell that is blank, or in another unit."""
     if unit is None and set(map(type, cells)) <= {int, float}:
-        return list(map(finite, cells))
+        return all_finite(cells) or list(map(finite, cells))
     scores = []
     for cell in cells:
         amount = Amount(float(cell), unit) if isinstance(cell, bool) else stored_amount(cell)
@@ -169,8 +174,9 @@ def _mean_of_items(key: str, values: list[float], unit: str | None, ids: Sequenc
 
 def _by_id(ids: Sequence[str], values: Sequence[float]) -> dict[str, float]:
     """Where every item was run as often, its repeats are averaged: they are not more items."""
-    if len(set(ids)) == len(ids):
-        return dict(zip(ids, values, strict=True))
+    by_id = dict(zip(ids, values, strict=True))
+    if len(by_id) == len(ids):
+        return by_id
     repeats: dict[str, list[float]] = defaultdict(list)
     for item_id, value in zip(ids, values, strict=True):
         repeats[item_id].append(value)

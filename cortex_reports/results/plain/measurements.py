@@ -178,6 +178,7 @@ def _measurement(result: Named, unit_of_shares: str | None) -> Measurement:
         system=result.system,
         is_guessed=True,
         item_pointers=amount.item_pointers,
+        repeats=amount.repeats,
     )
 
 

@@ -26,6 +26,7 @@ class Topic(Enum):
     BLANK = auto()
     FAILED = auto()
     AMBIGUOUS = auto()
+    TOTAL_ROWS = auto()
     IDS = auto()
     SETTINGS = auto()
     ENVIRONMENT = auto()
@@ -90,6 +91,7 @@ def _phrase(topic: Topic, names: str) -> Phrase:
         Topic.BLANK: Phrase("No mean is given over records of which some lack a value: {names}.", names=names),
         Topic.FAILED: Phrase("Some records show a failure, and are counted in the means of {names}.", names=names),
         Topic.AMBIGUOUS: Phrase("Not read, as a comma or point may be decimal or thousands: {names}.", names=names),
+        Topic.TOTAL_ROWS: Phrase("Left out of the means, as totals: {names}.", names=names),
         Topic.IDS: Phrase("Left out as IDs or dates: {names}.", names=names),
         Topic.SETTINGS: Phrase("Left out as settings: {names}.", names=names),
         Topic.ENVIRONMENT: Phrase("Left out as hardware or versions: {names}.", names=names),

@@ -48,9 +48,10 @@ class OwnNumbers:
         counts = counts_among(self.amounts, self._keys)
         if not counts.totals:
             counts.totals = dict(self._place.totals)
-        if self._arrays and self._has_statistics:
-            repeats = self._node[self._arrays[0]]
-            counts.repeats = len(repeats)
+            counts.are_totals_own = False
+        for key in self._arrays:
+            if (centre := self.amounts[key].value) is not None:
+                counts.arrays.append((centre, len(self._node[key])))
         return counts
 
     def candidates(self) -> list[Candidate]:

@@ -54,6 +54,7 @@ def _why_incomplete(parts: list[dict[str, Any]]) -> str | None:
 def _check_categories(data: Any) -> Iterator[Problem]:
     if not isinstance(data, list) or not all(isinstance(record, dict) for record in data):
         return
-    for key in _CATEGORY_FIELDS:
-        sizes = Counter(str(record.get(key)) for record in data)
+    present: set[str] = set().union(*data)
+    for key in filter(present.__contains__, _CATEGORY_FIELDS):
+        sizes = Counter([str(record.get(key)) for record in data])
         yield from check_names(sizes, ())

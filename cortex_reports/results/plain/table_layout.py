@@ -23,6 +23,8 @@ class TableLayout:
 
     def partition(self, size: int) -> dict[tuple[Step, ...], list[int]]:
         """The indices of the records that have the same labels, by those labels."""
+        if not self.labels and not self.qualifiers:
+            return {(): list(range(size))}
         alike_rows: dict[tuple[Step, ...], list[int]] = defaultdict(list)
         for row in range(size):
             alike_rows[self._steps_of(row)].append(row)

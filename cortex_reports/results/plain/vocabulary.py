@@ -126,6 +126,11 @@ def is_description(key: str) -> bool:
     return _joined(key) in word_lists.DESCRIPTIONS
 
 
+def describes_results(key: str) -> bool:
+    """Whether what stands under this key, beside several results, is about them and not one of them."""
+    return is_description(key) or section_kind(key) is not None or _joined(key) in word_lists.BESIDE_RESULTS
+
+
 def _is_breakdown(key: str) -> bool:
     words = words_of(key)
     return "by" in words or words[:1] == ("per",)
@@ -212,9 +217,14 @@ def sounds_like_slice(name: str) -> bool:
     return holds_a_size(name) or not word_lists.SLICE_NAMES.isdisjoint(words_of(name))
 
 
+def stem_of(name: str) -> str:
+    """Without its serial number: `seed_` of `seed_7`."""
+    return word_lists.SERIAL_NUMBER.sub("", name)
+
+
 def are_serial(names: Sequence[str]) -> bool:
     """Whether names differ mostly in their digits, as `q1` and `q2` do."""
-    stems = {word_lists.SERIAL_NUMBER.sub("", name) for name in names}
+    stems = set(map(stem_of, names))
     return 2 * len(stems) <= len(names)
 
 

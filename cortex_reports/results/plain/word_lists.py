@@ -115,6 +115,7 @@ ENVIRONMENT_SECTIONS = _pattern(r"""env | (?:.*_)?(?:environment|hardware|versio
     | (?:machine|host|system|platform|device|cpu|gpu|os|git|build)_(?:info|specs?)
     | machine | host | platform | caches""")
 DESCRIPTIONS = _words("meta metadata info run_info context profile system dataset diagnostics")
+BESIDE_RESULTS = _words("summary header footer manifest provenance notes note comment description schema index")
 WRAPPERS = _words("""results result metrics scores summary summaries stats statistics data aggregate aggregates
     aggregated evaluation evaluations eval report benchmarks benchmark measurements values percentiles details
     performance quality output outputs run runs rows records items entries meta metadata info""")

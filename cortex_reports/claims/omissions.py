@@ -1,0 +1,179 @@
+"""What an aggregate would leave out, or count as an item, without its author's knowledge."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import PurePosixPath
+from typing import Any, NamedTuple
+
+from cortex_reports.claims.trail import Fork, Trail
+from cortex_reports.files.source import jsonpath_of
+from cortex_reports.model.errors import FindingError
+from cortex_reports.model.run import Pointer, Run
+from cortex_reports.results.data_index import MISSING, value_at
+from cortex_reports.results.field_names import is_status, why_member_failed, why_no_result
+from cortex_reports.results.plain import vocabulary
+from cortex_reports.results.slice_names import SPELL_ALIKE
+from cortex_reports.results.total_rows import total_rows
+
+_TYPE_KEY = re.compile(r"_?(?:record_?)?(?:type|kind)|event")
+_HINTS = {
+    "incomplete-run": "Run those again, or leave them out with a filter or a narrower glob, and say so.",
+    "unmeasured": "Measure those, or leave them out with `[?@.KEY!=null]` or a narrower glob, and say so.",
+    "slice-labels": SPELL_ALIKE,
+}
+
+
+class _Omission(NamedTuple):
+    rule: str
+    run: Run
+    pointer: Pointer
+    why: str
+
+
+def without_totals(trail: Trail) -> list[tuple[Pointer, object]]:
+    """The matches that do not stand in a row such as `Total`."""
+    totals = _totals_on(trail)
+    if not totals:
+        return trail.matches
+    kept = [match for match in trail.matches if totals.isdisjoint(_prefixes([match[0]]))]
+    return kept or trail.matches
+
+
+def omissions(trails: Sequence[tuple[Run, Trail]], reference: str) -> Iterator[FindingError]:
+    """One fault for each kind of omission in all the files of a reference."""
+    by_rule: dict[str, list[_Omission]] = {}
+    for run, trail in trails:
+        found = list(_Survey(run, trail).omissions())
+        if len(trails) > 1:
+            found += _of_whole_file(run, trail)
+        for omission in found:
+            by_rule.setdefault(omission.rule, []).append(omission)
+    for rule, (first, *others) in by_rule.items():
+        place = f"{first.run.name}#{jsonpath_of(first.pointer)}".removesuffix("#")
+        more = f" (and {len(others):,} more)" if others else ""
+        message = f"`{reference}` is not over all that it names: `{place}` {first.why}{more}"
+        paths = dict.fromkeys(omission.run.path for omission in (first, *others))
+        yield FindingError(rule, message, _HINTS[rule], tuple(paths))
+
+
+def _of_whole_file(run: Run, trail: Trail) -> Iterator[_Omission]:
+    data = trail.index.data
+    if trail.matches:
+        if why := why_member_failed(data):
+            yield _Omission("incomplete-run", run, (), f"failed: {why}")
+    elif vocabulary.describes_results(PurePosixPath(run.path).stem):
+        return
+    elif why := run.incomplete or why_no_result(data):
+        yield _Omission("incomplete-run", run, (), f"failed: {why}")
+    elif trail.dead_ends or not any(fork.keys or fork.wanted or _has_members(trail, fork) for fork in trail.forks):
+        yield _Omission("unmeasured", run, (), "has no such value")
+
+
+def _has_members(trail: Trail, fork: Fork) -> bool:
+    return bool(value_at(trail.index.data, fork.container))
+
+
+class _Survey:
+    """Looks at each member that the path took in one file."""
+
+    def __init__(self, run: Run, trail: Trail) -> None:
+        self._run = run
+        self._trail = trail
+        self._fruitful = _prefixes(pointer for pointer, _ in trail.matches)
+        self._barren = _prefixes(trail.dead_ends)
+        self._totals = _totals_on(trail)
+
+    def omissions(self) -> Iterator[_Omission]:
+        for fork in self._trail.forks:
+            if fork.container in self._fruitful and self._totals.isdisjoint(_prefixes([fork.container])):
+                yield from self._among_members(fork)
+                yield from self._missed_by_filter(fork)
+
+    def _omission(self, rule: str, pointer: Pointer, why: str) -> _Omission:
+        return _Omission(rule, self._run, pointer, why)
+
+    def _among_members(self, fork: Fork) -> Iterator[_Omission]:
+        members = self._trail.members(fork)
+        fruitful = {pointer: member for pointer, member in members.items() if pointer in self._fruitful}
+        usual = _Likeness(fruitful)
+        for pointer, member in members.items():
+            if pointer in self._totals:
+                continue
+            if pointer in fruitful:
+                if why := why_member_failed(member):
+                    yield self._omission("incomplete-run", pointer, f"failed: {why}")
+            elif fork.tests_the_cited_field or (not fork.is_by_name and _describes_the_others(pointer[-1], member)):
+                continue
+            elif why := why_no_result(member):
+                yield self._omission("incomplete-run", pointer, f"failed: {why}")
+            elif pointer in self._barren and (fork.is_by_name or usual.fits(pointer[-1], member)):
+                yield self._omission("unmeasured", pointer, "has no such value")
+
+    def _missed_by_filter(self, fork: Fork) -> Iterator[_Omission]:
+        """`[?@.kind=='new']` is not meant to leave out `New`, or a record that failed before its kind was saved."""
+        index = self._trail.index
+        names = {field: value for field, value in fork.wanted.items() if isinstance(value, str)}
+        if not names:
+            return
+        selected = set(fork.keys)
+        for key in index.members_like(fork.container, fork.wanted):
+            pointer = (*fork.container, key)
+            member = value_at(index.data, pointer)
+            spellings = [value_at(member, field) for field, name in names.items() if value_at(member, field) != name]
+            if spellings and key not in selected:
+                yield self._omission("slice-labels", pointer, f"has `{spellings[0]}`, which differs in case or space")
+        if len(names) < len(fork.wanted) or any(is_status(str(field[-1])) for field in names):
+            return
+        unlabelled = {key: field for field in names for key in index.members_without(fork.container, field)}
+        for key, field in unlabelled.items():
+            pointer = (*fork.container, key)
+            member = value_at(index.data, pointer)
+            may_be_meant = all(value_at(member, each) in (MISSING, None, name) for each, name in names.items())
+            if may_be_meant and (why := why_no_result(member)):
+                yield self._omission("incomplete-run", pointer, f"failed, and has no `{jsonpath_of(field)}`: {why}")
+
+
+class _Likeness:
+    """What the members that have the value look like."""
+
+    def __init__(self, members: Mapping[Pointer, Any]) -> None:
+        self._names = {vocabulary.stem_of(str(pointer[-1])) for pointer in members}
+        self._fields = {key for member in members.values() if isinstance(member, dict) for key in member}
+        self._has_arrays = any(isinstance(member, list) for member in members.values())
+
+    def fits(self, key: str | int, member: Any) -> bool:
+        """An array holds things of one kind. An object may hold anything beside its results."""
+        if isinstance(key, int) or member is None or vocabulary.stem_of(key) in self._names:
+            return True
+        if isinstance(member, dict):
+            return 2 * len(self._fields.intersection(member)) >= len(member)
+        return self._has_arrays and isinstance(member, list) and any(isinstance(each, dict) for each in member)
+
+
+def _describes_the_others(key: str | int, member: Any) -> bool:
+    """As `meta` does in an object, and a line of `"type": "summary"` in a log."""
+    if isinstance(key, str):
+        return vocabulary.describes_results(key)
+    if not isinstance(member, dict) or not member:
+        return False
+    types = [value for field, value in member.items() if _TYPE_KEY.fullmatch(field) and isinstance(value, str)]
+    if any(map(vocabulary.describes_results, types)):
+        return True
+    return all(isinstance(part, dict) and vocabulary.describes_results(field) for field, part in member.items())
+
+
+def _totals_on(trail: Trail) -> set[Pointer]:
+    totals: set[Pointer] = set()
+    for fork in trail.forks:
+        if fork.is_by_name:
+            continue
+        members = trail.members(fork)
+        pointers = list(members)
+        names = [key for key in fork.keys if isinstance(key, str)]
+        totals.update(pointers[row] for row in total_rows(list(members.values()), names))
+    return totals
+
+
+def _prefixes(pointers: Iterable[Pointer]) -> set[Pointer]:
+    """Each pointer, and those of everything that it stands in."""
+    return {pointer[:length] for pointer in pointers for length in range(len(pointer) + 1)}

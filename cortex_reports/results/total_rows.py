@@ -1,0 +1,85 @@
+"""Tells a row that sums up the others, such as `Total`, from the items beside it."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from cortex_reports.model.decimals import stored_as
+from cortex_reports.results.plain import vocabulary
+from cortex_reports.results.reading import finite
+
+_TOTALS = frozenset(("total", "totals", "totales", "grand total", "subtotal", "overall"))
+_AVERAGES = frozenset(("average", "macro avg", "micro avg", "weighted avg", "weighted average", "promedio"))
+# These also name real things: `mean` pooling, `all` features, a `combined` system.
+_PERHAPS_TOTALS = frozenset(("avg", "mean", "media", "sum", "all", "global", "combined"))
+_LABELS = _TOTALS | _AVERAGES | _PERHAPS_TOTALS
+_DECORATION = " :*_"
+
+
+def total_rows(rows: Sequence[Any], names: Sequence[str] = ()) -> set[int]:
+    """The indices of the rows that are no items. `names` are the rows' keys, where they stand in an object."""
+    columns: dict[str | None, Sequence[object]] = {None: names}
+    for key in _label_keys(rows):
+        columns[key] = [row.get(key) if isinstance(row, dict) else None for row in rows]
+    totals: set[int] = set()
+    for label_key, cells in columns.items():
+        labels = _labels_among(cells)
+        for index, label in labels.items():
+            is_named_so = label in _TOTALS or (label in _AVERAGES and _is_at_the_end(index, labels, len(rows)))
+            is_plain = is_named_so and not _has_own_id(rows[index], label_key)
+            if is_plain or (len(labels) == 1 and _sums_up(index, rows)):
+                totals.add(index)
+    return totals if len(totals) < len(rows) else set()
+
+
+def _label_keys(rows: Sequence[Any]) -> set[str]:
+    """A row's first field, and those that name things. A question's answer may be "Total" too."""
+    keys: set[str] = set()
+    for row in (*rows[:1], *rows[-1:]):
+        if not isinstance(row, dict):
+            continue
+        for position, key in enumerate(row):
+            names_rows = vocabulary.is_name_field(key) or vocabulary.lists_slices(key) or vocabulary.system_weight(key)
+            if position == 0 or names_rows or vocabulary.is_item_id(key):
+                keys.add(key)
+    return keys
+
+
+def _labels_among(cells: Sequence[object]) -> dict[int, str]:
+    texts = {cell for cell in cells if isinstance(cell, str)}
+    labels = {text: label for text in texts if (label := text.strip(_DECORATION).lower()) in _LABELS}
+    if not labels:
+        return {}
+    return {index: labels[cell] for index, cell in enumerate(cells) if isinstance(cell, str) and cell in labels}
+
+
+def _is_at_the_end(index: int, labels: Mapping[int, str], size: int) -> bool:
+    """Between `easy` and `hard`, `average` is a difficulty."""
+    return index >= size - len(labels) and min(labels) == size - len(labels)
+
+
+def _has_own_id(row: Any, label_key: str | None) -> bool:
+    """A question may be of the category `overall`."""
+    if not isinstance(row, dict):
+        return False
+    return any(_identifies(key) and value not in (None, "") for key, value in row.items() if key != label_key)
+
+
+def _identifies(key: str) -> bool:
+    return vocabulary.is_item_id(key) or vocabulary.is_item_text(key)
+
+
+def _sums_up(index: int, rows: Sequence[Any]) -> bool:
+    """Whether most of its numbers that can tell are the sum or the mean of the other rows'."""
+    records = [row if isinstance(row, dict) else {"value": row} for row in rows]
+    own = records.pop(index)
+    verdicts = []
+    for key, cell in own.items():
+        value = finite(cell)
+        others = [number for record in records if (number := finite(record.get(key))) is not None]
+        if value is None or len(set(others)) < 2 or _identifies(key):
+            continue
+        total = math.fsum(others)
+        is_their_sum = value not in others and stored_as(value, total, least_places=2)
+        verdicts.append(is_their_sum or stored_as(value, total / len(others), least_places=2))
+    return 2 * sum(verdicts) > len(verdicts)

@@ -1,0 +1,131 @@
+"""An aggregate is over every item that it names, and over nothing else."""
+
+import jsonpath_rfc9535
+import pytest
+from test_comparability import faults_of, value_of
+
+from cortex_reports.claims.jsonpath import follow
+from cortex_reports.model.errors import KnownNames
+from cortex_reports.results.data_index import DataIndex
+
+OK = {"kind": "new", "ms": 10}
+SLOW = {"kind": "new", "ms": 30}
+
+
+@pytest.mark.parametrize("function", ["mean", "median", "sum", "min", "max"])
+@pytest.mark.parametrize(
+    ("data", "path", "rule"),
+    [
+        ([OK, {"error": "timeout"}], "[*].ms", "incomplete-run"),
+        ([OK, {"kind": "new"}], "[*].ms", "unmeasured"),
+        ([OK, None], "[*].ms", "unmeasured"),
+        ([OK, {"kind": "new"}], "[?@.kind=='new'].ms", "unmeasured"),
+        ([OK, {"error": "timeout"}], "[?@.kind=='new'].ms", "incomplete-run"),
+        ([OK, {"kind": "New ", "ms": 3}], "[?@.kind=='new'].ms", "slice-labels"),
+        ([{"took": OK}, {"took": {}}], "[*].took.ms", "unmeasured"),
+        ([{"rows": [OK]}, {"rows": [OK, {}]}], "[*].rows[*].ms", "unmeasured"),
+        ([{"rows": [OK]}, {"rows": None}], "[*].rows[*].ms", "unmeasured"),
+        ([{"rows": [OK]}, {"rows": [], "status": "failed"}], "[*].rows[*].ms", "incomplete-run"),
+        ([{"rows": [OK, {"ms": 0, "error": "timeout"}]}], "[*].rows[*].ms", "incomplete-run"),
+        ({"elm": OK, "fir": {"kind": "new"}}, "*.ms", "unmeasured"),
+        ({"elm": OK, "fir": {"skipped": True}}, "*.ms", "incomplete-run"),
+        ({"elm": OK, "fir": "timeout"}, "*.ms", "incomplete-run"),
+        ({"elm": OK, "fir": {"ms": 0, "error": "timeout"}}, "*.ms", "incomplete-run"),
+        ({"seed1": OK, "seed2": {"log": "lost"}}, "*.ms", "unmeasured"),
+        ({"elm": OK}, "['elm','fir'].ms", "unmeasured"),
+        ({"rows": [OK, {"error": "timeout"}]}, "..ms", "incomplete-run"),
+    ],
+)
+def test_what_is_left_out_is_reported(ws, function, data, path, rule):
+    ws.reports(a=data)
+    assert faults_of(f"{function}(a#{path})") == [rule]
+
+
+@pytest.mark.parametrize(
+    ("second", "path", "rule"),
+    [
+        ({"status": "failed"}, "ms", "incomplete-run"),
+        ({"ms": 0, "error": "out of memory"}, "ms", "incomplete-run"),
+        ({"kind": "new"}, "ms", "unmeasured"),
+        ({"rows": []}, "rows[*].ms", "unmeasured"),
+    ],
+)
+def test_a_file_that_is_left_out_is_reported(ws, second, path, rule):
+    ws.reports(s1={"ms": 10, "rows": [OK]}, s2=second)
+    assert faults_of(f"mean(reports/s*.json#{path})") == [rule]
+
+
+@pytest.mark.parametrize(
+    ("data", "path"),
+    [
+        ([OK, SLOW, {"error": "timeout"}], "[?!@.error].ms"),
+        ([OK, SLOW, {"error": "timeout"}, {"ms": None}], "[?@.ms!=null].ms"),
+        ([OK, SLOW, {"error": "timeout"}], "[?@.kind=='new' && !@.error].ms"),
+        ([OK, SLOW, {"kind": "old", "error": "timeout"}], "[?@.kind=='new'].ms"),
+        ([OK, SLOW, {}], "[:2].ms"),
+        ([{"type": "meta", "seed": 1}, OK, SLOW], "[*].ms"),
+        ([{"rows": [OK, SLOW]}, {"rows": [{"kind": "old"}]}], "[*].rows[?@.kind=='new'].ms"),
+        ({"meta": {"kind": "new"}, "version": 2, "corpus": {"docs": 5}, "notes": None, "a": OK, "b": SLOW}, "*.ms"),
+        ({"config": {"elm": {"kind": "new"}}, "runs": {"elm": OK, "fir": SLOW}}, "*.*.ms"),
+        ({"a": OK | {"error": {"mean": 0.1}}, "b": SLOW}, "*.ms"),
+        ([OK, SLOW, {"kind": "Total", "ms": 40}], "[*].ms"),
+        ([OK, SLOW, {"kind": "Total"}], "[*].ms"),
+        ([{"kind": "Overall", "ms": 12}, OK, SLOW], "[*].ms"),
+        ([OK, SLOW, {"kind": "Average", "ms": 25}], "[*].ms"),
+        ([OK, SLOW, {"kind": "All", "ms": 40}], "[*].ms"),
+        ({"a": 10, "b": 30, "total": 40}, "*"),
+        ([OK, {"kind": "Total", "ms": 20}], "[?@.kind=='Total'].ms"),
+        ([OK, {"kind": "average", "ms": 40}, OK], "[*].ms"),
+        ([OK, OK, {"kind": "mean", "ms": 40}], "[*].ms"),
+        ([{"id": 1, "ms": 10, "answer": "x"}, {"id": 2, "ms": 30, "answer": "Total"}], "[*].ms"),
+        ([{"id": 1, "kind": "new", "ms": 10}, {"id": 2, "kind": "overall", "ms": 30}], "[*].ms"),
+    ],
+)
+def test_an_honest_mean_is_over_its_items(ws, data, path):
+    ws.reports(a=data)
+    assert value_of(f"mean(a#{path})").number == 20
+
+
+def test_a_glob_may_take_in_the_settings_of_its_runs(ws):
+    ws.reports(elm=OK, fir=SLOW, config={"seed": 1})
+    assert value_of("mean(reports/*.json#ms)").number == 20
+
+
+@pytest.mark.parametrize("settings", ["", 'records = { id = "id", score = "score" }'])
+def test_a_total_row_is_in_no_mean_of_records(ws, settings):
+    ws.write("reports/a.csv", "id,score\nq1,0.25\nq2,0.5\nq3,0.75\nTotal,1.5\n")
+    ws.configure(f'[artifacts.a]\npath = "reports/a.csv"\n{settings}')
+    assert (value_of("a:score").number, value_of("n(a:score)").number) == (0.5, 3)
+    assert value_of("count(a#[*])").number == 3
+
+
+@pytest.mark.parametrize("settings", ["", 'records = { id = "id", score = "ok", slice = "kind" }'])
+def test_slices_that_differ_in_case_are_reported(ws, settings):
+    ws.write("reports/a.csv", "id,kind,ok\n1,Fresh,1\n2,fresh,0\n3,stale,1\n4,stale,0\n")
+    ws.configure(f'[artifacts.a]\npath = "reports/a.csv"\n{settings}')
+    assert ws.rules("# A\n", "warning") == ["slice-labels"]
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "[?@.a==1]",
+        "[?@.a==true]",
+        "[?@.a=='x']",
+        "[?null==@.a]",
+        "[?@.a.b==1 && @.c>1]",
+        "[?@.a==$[0].a]",
+        "[-1,0].a",
+        "..b",
+    ],
+)
+def test_an_indexed_path_selects_what_the_standard_says(path):
+    data = [{"a": a, "c": c} for a in (1, 1.0, True, "1", "x", "X", None, [1], {"b": 1}) for c in (1, 2)] + [{}, 3]
+    expected = [(node.location, node.value) for node in jsonpath_rfc9535.find(f"${path}", data)]
+    assert follow(DataIndex(data), path).matches == expected != []
+
+
+@pytest.mark.parametrize("slip", ["xshard_1234_ms", "shard_1234_m", "shard_1234x_ms"])
+def test_a_name_is_suggested_among_thousands(slip):
+    names = KnownNames(f"shard_{number}_ms" for number in range(5000))
+    assert names.suggestion(slip) == "Did you mean `shard_1234_ms`?"
