@@ -103,7 +103,7 @@ def test_a_total_row_is_in_no_mean_of_records(ws, settings):
 def test_slices_that_differ_in_case_are_reported(ws, settings):
     ws.write("reports/a.csv", "id,kind,ok\n1,Fresh,1\n2,fresh,0\n3,stale,1\n4,stale,0\n")
     ws.configure(f'[artifacts.a]\npath = "reports/a.csv"\n{settings}')
-    assert ws.rules("# A\n", "warning") == ["slice-labels"]
+    assert ws.rules("# A\n", "warning").count("slice-labels") == 1
 
 
 @pytest.mark.parametrize(

@@ -7,14 +7,12 @@ from fractions import Fraction
 from cortex_reports.claims import functions
 from cortex_reports.claims.expressions import AGGREGATES, Call, Expression, Reference, malformed, parse_expression
 from cortex_reports.claims.lookup import Lookup, Referent, look_up, no_match, value_of
-from cortex_reports.claims.omissions import omissions
 from cortex_reports.claims.uncitable import faults_of, incomplete
 from cortex_reports.claims.values import Citation, Contrast, Value
 from cortex_reports.model import limits, units
 from cortex_reports.model.errors import FindingError
 from cortex_reports.project.artifact import Artifact
 from cortex_reports.project.project import Project
-from cortex_reports.results.item_repeats import repeats_per_item
 
 
 @dataclass
@@ -89,6 +87,9 @@ class _Evaluation:
 
     def _all_items(self, reference: Reference) -> tuple[list[Referent], list[Value]]:
         """For an aggregate, which must leave none out."""
+        # Here and below: the vocabulary of plain data is slow to load, and most checks have no aggregate.
+        from cortex_reports.claims.omissions import omissions
+
         lookups = self._look_up(reference, as_items=True)
         referents = _referents_of(lookups)
         values = [value_of(referent, reference) for referent in referents]
@@ -154,6 +155,8 @@ class _Evaluation:
         return argument
 
     def _aggregate(self, call: Call, depth: int) -> Value:
+        from cortex_reports.results.item_repeats import repeats_per_item
+
         values: list[Value] = []
         referents: list[Referent] = []
         for argument in map(self._spelled_out, call.arguments):

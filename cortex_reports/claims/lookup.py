@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 from cortex_reports.claims.expressions import Reference
 from cortex_reports.claims.jsonpath import follow
-from cortex_reports.claims.omissions import without_totals
 from cortex_reports.claims.trail import Trail
 from cortex_reports.claims.values import Citation, Value
 from cortex_reports.files.source import jsonpath_of
@@ -72,8 +71,14 @@ def look_up(artifact: Artifact, reference: Reference, as_items: bool) -> Lookup:
         return Lookup(run, [Referent(run, measurement, circumstances=values.behind(measurement))])
 
     trail = follow(artifact.index, jsonpath)
+    matches = trail.matches
+    if as_items:
+        # It is slow to load, and only aggregates need it.
+        from cortex_reports.claims.omissions import without_totals
+
+        matches = without_totals(trail)
     referents = []
-    for pointer, content in without_totals(trail) if as_items else trail.matches:
+    for pointer, content in matches:
         found = values.at(pointer, content)
         circumstances = [found.circumstances] if isinstance(found, RawValue) else []
         record = values.record_of(pointer) if as_items else None

@@ -102,15 +102,27 @@ def _in_order(items: Mapping[str, float]) -> list[float]:
     return [items[item_id] for item_id in sorted(items)]
 
 
+class _PairedScores(NamedTuple):
+    earlier: list[float]
+    later: list[float]
+
+
+def _paired(before: Mapping[str, float], after: Mapping[str, float], is_resampled: bool) -> _PairedScores | None:
+    """None unless both are over the same items. Most long files list them in one order, which saves sorting."""
+    if not is_resampled and list(before) == list(after):
+        return _PairedScores(list(before.values()), list(after.values()))
+    if not before or before.keys() != after.keys():
+        return None
+    return _PairedScores(_in_order(before), _in_order(after))
+
+
 def _estimate(before: Measurement, after: Measurement, delta: float, scale: float) -> Estimate:
     """By the strongest method that both files allow. `scale` brings `after` into the unit of `before`."""
-    if before.items and after.items and before.items.keys() == after.items.keys():
-        is_resampled = _is_resampled(before)
+    is_resampled = _is_resampled(before)
+    if paired := _paired(before.items or {}, after.items or {}, is_resampled):
         is_right_or_wrong = before.correct is not None and after.correct is not None
-        ids = sorted(before.items) if is_resampled and not is_right_or_wrong else list(before.items)
-        earlier = [before.items[item_id] for item_id in ids]
-        later = [after.items[item_id] * scale for item_id in ids]
-        return _from_paired_items(earlier, later, is_right_or_wrong, is_resampled)
+        later = [score * scale for score in paired.later]
+        return _from_paired_items(paired.earlier, later, is_right_or_wrong, is_resampled)
     if before.samples and after.samples:
         later_samples = [sample * scale for sample in after.samples]
         interval = timings.shift_interval(before.samples, later_samples)

@@ -38,17 +38,25 @@ _DECODER = json.JSONDecoder(object_pairs_hook=_object)
 def parse_values(text: Text) -> TopLevelValues:
     values = []
     offsets = []
-    upcoming = _NOT_SPACE.search(text.content)
-    while upcoming:
-        value, end = _parse_value(text, upcoming.start())
+    start = _start_of_value(text, 0)
+    while start is not None:
+        value, end = _parse_value(text, start)
         values.append(value)
-        offsets.append(upcoming.start())
-        upcoming = _NOT_SPACE.search(text.content, end)
-        if upcoming and not LINE_BREAK.search(text.content, end, upcoming.start()):
-            raise _not_json(text, upcoming.start(), "extra data")
+        offsets.append(start)
+        is_followed_by_a_record = text.content[end : end + 2] == "\n{"
+        start = end + 1 if is_followed_by_a_record else _start_of_value(text, end)
     if _is_too_deep(text.content):
         raise too_deep()
     return TopLevelValues(values, offsets)
+
+
+def _start_of_value(text: Text, after: int) -> int | None:
+    upcoming = _NOT_SPACE.search(text.content, after)
+    if upcoming is None:
+        return None
+    if after and not LINE_BREAK.search(text.content, after, upcoming.start()):
+        raise _not_json(text, upcoming.start(), "extra data")
+    return upcoming.start()
 
 
 def _parse_value(text: Text, start: int) -> tuple[object, int]:

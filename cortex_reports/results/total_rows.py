@@ -12,8 +12,12 @@ _TOTALS = frozenset(("total", "totals", "totales", "grand total", "subtotal", "o
 _AVERAGES = frozenset(("average", "macro avg", "micro avg", "weighted avg", "weighted average", "promedio"))
 # These also name real things: `mean` pooling, `all` features, a `combined` system.
 _PERHAPS_TOTALS = frozenset(("avg", "mean", "media", "sum", "all", "global", "combined"))
-_LABELS = _TOTALS | _AVERAGES | _PERHAPS_TOTALS
-_DECORATION = " :*_"
+_SPELLINGS = {
+    frame.format(spell(label)): label
+    for label in _TOTALS | _AVERAGES | _PERHAPS_TOTALS
+    for spell in (str.lower, str.upper, str.title, str.capitalize)
+    for frame in ("{}", "{}:", "{} ", " {}", "**{}**", "_{}", "__{}__")
+}
 
 
 def total_rows(rows: Sequence[Any], names: Sequence[str] = ()) -> set[int]:
@@ -46,11 +50,7 @@ def _label_keys(rows: Sequence[Any]) -> set[str]:
 
 
 def _labels_among(cells: Sequence[object]) -> dict[int, str]:
-    texts = {cell for cell in cells if isinstance(cell, str)}
-    labels = {text: label for text in texts if (label := text.strip(_DECORATION).lower()) in _LABELS}
-    if not labels:
-        return {}
-    return {index: labels[cell] for index, cell in enumerate(cells) if isinstance(cell, str) and cell in labels}
+    return {index: _SPELLINGS[cell] for index, cell in enumerate(cells) if type(cell) is str and cell in _SPELLINGS}
 
 
 def _is_at_the_end(index: int, labels: Mapping[int, str], size: int) -> bool:

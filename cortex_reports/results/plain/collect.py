@@ -155,12 +155,12 @@ class _Collector:
 
     def _visit_means(self, records: Records, rows: list[int], layout: TableLayout, place: Place) -> bool:
         """Whether the records held anything to average."""
-        part = records.part(rows)
+        part = records if len(rows) == len(records.rows) else records.part(rows)
         ids = layout.ids_of(rows)
-        has_distinct_ids = ids is not None and len(set(ids)) == len(ids)
-        repeats = repeats_per_item(part.rows) if layout.id and not has_distinct_ids else 1
-        batch = Batch(part.pointers, layout.holds_items, ids, any_failed(part.rows), repeats)
+        repeats = repeats_per_item(part.rows) if layout.id and not layout.id.is_unique else 1
+        has_failure = records.has_failure and any_failed(part.rows)
+        batch = Batch(part.pointers, layout.holds_items, ids, has_failure, repeats, layout.label_keys)
         means = folded(part.rows, batch, self._keys)
         before = len(self.candidates)
-        self.visit(layout.without_labels(means), place)
+        self.visit(means, place)
         return len(self.candidates) > before

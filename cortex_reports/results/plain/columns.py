@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 
 from cortex_reports.model.decimals import number_in_text
 from cortex_reports.model.run import Pointer
+from cortex_reports.results.field_names import any_failed
 from cortex_reports.results.items import text_of, verdict_of
 from cortex_reports.results.plain import axes, vocabulary
 from cortex_reports.results.plain.amounts import stored_amount
@@ -31,6 +32,10 @@ class Records:
 
     rows: Sequence[Record]
     pointers: Sequence[Pointer]
+
+    @cached_property
+    def has_failure(self) -> bool:
+        return any_failed(self.rows)
 
     def part(self, indices: Sequence[int]) -> "Records":
         return Records([self.rows[index] for index in indices], [self.pointers[index] for index in indices])

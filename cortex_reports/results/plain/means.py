@@ -31,6 +31,8 @@ class Batch(NamedTuple):
     has_failure: bool
     repeats: float
     """How many of them are of each item."""
+    label_keys: set[str]
+    """The fields that tell records apart, of which no mean is taken."""
 
 
 class FieldPointers(Sequence[Pointer]):
@@ -63,6 +65,8 @@ def folded(records: Sequence[Record], batch: Batch, keys: Keys, path: tuple[str,
     """`path` leads from the batch's records to these, which may be parts of them."""
     result: dict[str, Any] = {}
     for key, example in _examples(records).items():
+        if not path and key in batch.label_keys:
+            continue
         cells = [record.get(key) for record in records]
         field = (*path, key)
         member: object = None
@@ -121,7 +125,9 @@ def _mean(
         return None
 
     values = [score for score in scores if score is not None]
-    filled = len(cells) - cells.count(None) - cells.count("")
+    filled = len(cells)
+    if len(values) < len(cells):
+        filled -= cells.count(None) + cells.count("")
     is_rare = 2 * len(values) < len(scores) and keys.kind_of(key) is KeyKind.UNKNOWN and not is_verdict
     if is_rare or 2 * len(values) < filled:
         # An optional field, or text that is now and then a number, as answers are.
@@ -157,7 +163,7 @@ def _mean_of_items(key: str, values: list[float], unit: str | None, ids: Sequenc
     items = _by_id(ids, values) if ids else None
     scores = list(items.values()) if items else values
     is_score = vocabulary.is_verdict(key) or vocabulary.is_value(key) or keys.names_a_score(key)
-    is_binary = is_score and set(values) <= {0, 1} and unit in (None, FRACTION)
+    is_binary = is_score and all(map({0, 1}.__contains__, values)) and unit in (None, FRACTION)
     is_counted = is_binary and set(scores) <= {0, 1}
     return Amount(
         mean(values),
@@ -187,6 +193,8 @@ def _by_id(ids: Sequence[str], values: Sequence[float]) -> dict[str, float]:
 
 def _are_countlike(values: Sequence[float]) -> bool:
     """Grades on a scale recur, and IDs and sizes mostly do not."""
+    if not all(map(float.is_integer, values)):
+        return False
     distinct = set(values)
     are_grades = 1 < len(distinct) <= len(values) / 2 and max(distinct) <= _HIGHEST_GRADE
-    return not are_grades and all(value.is_integer() for value in distinct)
+    return not are_grades

@@ -61,9 +61,13 @@ class TableLayout:
             for name in sorted(groups):
                 yield Step(name, axis), groups[name]
 
-    def without_labels(self, record: Record) -> dict[str, Any]:
+    @property
+    def label_keys(self) -> set[str]:
         columns = (*self.labels, *self.groups, *self.qualifiers, self.id)
-        labels = {column.key for column in columns if column}
+        return {column.key for column in columns if column}
+
+    def without_labels(self, record: Record) -> dict[str, Any]:
+        labels = self.label_keys
         return {key: value for key, value in record.items() if key not in labels}
 
     def ids_of(self, rows: Sequence[int]) -> list[str] | None:

@@ -70,6 +70,8 @@ def _is_summary(record: Record, keys: Keys) -> bool:
 
 def _distinct(*columns: Column) -> int:
     """How many combinations of values the records have in these columns."""
+    if len(columns) == 1:
+        return len(set(columns[0].cells)) or 1
     return len(set(_combinations(columns))) or 1
 
 

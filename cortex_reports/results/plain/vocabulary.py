@@ -9,6 +9,8 @@ from cortex_reports.model.units import SPELLINGS
 from cortex_reports.results.plain import word_lists
 from cortex_reports.results.plain.word_lists import KeyKind
 
+_MOST_NAMES_COMPARED = 10_000
+
 
 @lru_cache(maxsize=8192)
 def words_of(key: str) -> tuple[str, ...]:
@@ -224,8 +226,8 @@ def stem_of(name: str) -> str:
 
 def are_serial(names: Sequence[str]) -> bool:
     """Whether names differ mostly in their digits, as `q1` and `q2` do."""
-    stems = set(map(stem_of, names))
-    return 2 * len(stems) <= len(names)
+    sample = names[:_MOST_NAMES_COMPARED]
+    return 2 * len(set(map(stem_of, sample))) <= len(sample)
 
 
 def cutoff_of(key: str) -> int | None:
