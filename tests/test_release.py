@@ -37,9 +37,11 @@ def test_the_walk(ws):
     commit = ws.commit()
     ws.reports(one=b.evidence("run-1", commit))
     assert standing(ws)[0] == "measured"
+    ws.git("add", "reports")
     assert ws.rules(WORDING) == ["reproduction-wording", "release-wording"]
     run_twice(ws, commit)
     assert standing(ws) == ("reproduced", "its reports and corpus committed")
+    ws.git("add", "reports")
     assert ws.rules() == ["release-wording"]
     ws.commit()
     assert standing(ws) == ("release", "")
@@ -188,6 +190,7 @@ def test_a_timing_is_reproduced_only_within_a_tolerance_registered_before(ws):
     doc = "The latency of 1 ms<!-- claim: one:latency_p50 --> is reproduced."
     run_twice(ws, ws.commit())
     ws.reports(repro=b.tolerances(1))
+    ws.git("add", "reports")
     assert ws.rules(doc) == ["reproduction-wording"]
     run_twice(ws, ws.commit(), "again")
     assert ws.rules(doc) == []
