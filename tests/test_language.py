@@ -161,3 +161,37 @@ def test_a_mistake_in_a_pattern_is_reported_with_its_name(ws):
 @pytest.mark.parametrize("rival", ["Java", "Python", "System B"])
 def test_a_word_for_a_setting_or_a_unit_can_still_name_a_rival(ws, rival):
     assert ws.rules(f"## Results\n\nAcme is faster than {rival}.\n") == ["unsupported-wording"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "It reduces latency by up to 20%{X}.",
+        "Latency drops by only 20%{X}.",
+        "A 20%{X} p95 latency reduction.",
+        "It cuts the latency of a search on the large corpus by 20%{X}.",
+        "Latency fell 50% on A, 40% on B and 20%{X} on C.",
+        "It is 20%{X} and 30% lower, respectively.",
+        "It is 20{X}–30% faster.",
+        "Reduce la latencia hasta un 20 %{X}.",
+    ],
+)
+def test_a_direction_reaches_each_number_that_it_is_said_of(ws, text):
+    ws.reports(times={"was_ms": 100, "less_ms": 80, "more_ms": 120})
+    assert ws.errors(doc(text.replace("X", "rel(times#was_ms, times#less_ms)"))) == []
+    assert ws.errors(doc(text.replace("X", "rel(times#was_ms, times#more_ms)"))) == ["stale-number"]
+
+
+@pytest.mark.parametrize(
+    ("text", "rule"),
+    [
+        ("Accuracy improved (56%{high} → 26%{low}).", "stale-number"),
+        ("It went 20%{high} → 30%{low}, an improvement.", "stale-number"),
+        ("Less than 1 point{delta(high, low)} of difference.", "stale-number"),
+        ("It is 120%{ratio(new#p95_ms, old#p95_ms)} slower.", "wrong-unit"),
+    ],
+)
+def test_a_false_comparison_fails_and_is_left_to_a_person(ws, text, rule):
+    assert set(ws.errors(doc(text))) == {rule}
+    assert ws.run("render").code == 1
+    assert ws.read("README.md") == doc(text)

@@ -65,6 +65,11 @@ def _unit_of_another_kind(statement: Statement, expression: str) -> Disagreement
             f"{text} is a percentage, but `{expression}` is a difference ({float(value.number):+.6g})",
             "Write it in points (`pts`), or cite `rel(…)` for the relative change.",
         )
+    if statement.is_ratio_as_change:
+        return _wrong_unit(
+            f"{text} is said as a change, but `{expression}` is a ratio ({float(value.number):.6g})",
+            "Cite `rel(…)` or `drop(…)`, or write the ratio as a multiple.",
+        )
     if value.kind in ("rel", "drop"):
         return _wrong_unit(
             f"{text} is not a percentage, but `{expression}` is a relative change ({float(value.number):+.1%})",
@@ -97,7 +102,9 @@ def _unit_it_may_be_stored_in(statement: Statement) -> str | None:
     written = units.PERCENT if statement.unit == POINTS else statement.unit
     if statement.value.unit is not None or written is None:
         return None
-    for stored in units.units_like(written):
+    amount, slash, period = written.partition("/")
+    for like in units.units_like(amount):
+        stored = like + slash + period
         scale = units.factor(stored, written)
         if scale and statement.holds(scale):
             return stored
@@ -131,9 +138,17 @@ def _stale(statement: Statement, scale: Fraction, expression: str) -> Disagreeme
         hint = f'Mend it by hand, or say what unit the value is stored in: `unit({expression}, "…")`.'
         return Disagreement("stale-number", message, hint)
     mends = _duration_mends(statement, scale) if number.parts else (Mend(number.digits, new_digits),)
-    if number.is_doubtful or not mends or statement.distance(scale) > _DOUBTFUL_SCALE:
+    is_doubtful = number.is_doubtful or statement.is_characterised or statement.distance(scale) > _DOUBTFUL_SCALE
+    if is_doubtful or not mends or _would_mislead(statement, true, new_digits):
         return Disagreement("stale-number", message, UNSURE)
     return Disagreement("stale-number", message, _RENDER, mends)
+
+
+def _would_mislead(statement: Statement, true: Fraction, new_digits: str) -> bool:
+    """As "0 ms" would for 0.3, and "100%" for 99.6."""
+    significant = new_digits.strip("0.,")
+    is_all = statement.unit == units.PERCENT and statement.value.kind == "level" and significant == "1"
+    return (not significant and true != 0) or (is_all and 99 < true < 100)
 
 
 def _duration_mends(statement: Statement, scale: Fraction) -> tuple[Mend, ...]:

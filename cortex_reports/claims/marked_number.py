@@ -66,6 +66,12 @@ class MarkedNumbers:
         prose = self._prose
         if clocks := readings.as_clock(prose, number):
             return clocks
+        rating = readings.as_rating(prose, number)
+        if rating and not _has_counts(value) and (rating.is_decimal or value.number == rating.readings[0].magnitude):
+            return [rating]
+        binary = readings.as_binary(number)
+        if binary and value.number == binary.readings[0].magnitude * binary.scale:
+            return [binary]
         previous = prose.number_before(number)
         if previous and not self._is_marked(previous):
             if joint_between(prose, previous, number) is Joint.SPREAD:
@@ -90,14 +96,14 @@ class MarkedNumbers:
 
     def _as_count(self, count: WrittenNumber, total: WrittenNumber, value: Value) -> WrittenNumber | None:
         """As in "56 out of 100"."""
-        is_share = value.kind == "level" and value.measurement and value.measurement.correct is not None
         are_whole = count.is_bare and not (total.unit or count.is_decimal or total.is_decimal)
-        if not (is_share and are_whole):
-            return None
-        between = self._prose.words_between(count, total)
-        if not between or not self._prose.lexicon.pattern("out_of").fills(between):
+        if not (_has_counts(value) and are_whole and self._is_out_of(count, total)):
             return None
         return count._replace(text=self._prose.text[count.start : total.end], end=total.end, total=total.digits)
+
+    def _is_out_of(self, count: WrittenNumber, total: WrittenNumber) -> bool:
+        between = self._prose.words_between(count, total)
+        return between is not None and self._prose.lexicon.pattern("out_of").fills(between)
 
     def _likeliest(self, options: list[WrittenNumber], value: Value) -> WrittenNumber:
         if len(options) == 1:
@@ -132,16 +138,23 @@ class MarkedNumbers:
             return not self._is_marked(following)
         return False
 
+    def _are_in_order(self, first: WrittenNumber, second: WrittenNumber) -> bool:
+        return joint_between(self._prose, first, second) is Joint.PATH or self._is_out_of(first, second)
+
     def unmarked_ends(self, number: WrittenNumber) -> list[WrittenNumber]:
-        """The other end of "10 to 20 ms", if no marker vouches for it."""
+        """The other end of "10 to 20 ms" or of "45 of 50", if no marker vouches for it."""
         previous = self._prose.number_before(number)
         following = self._prose.number_after(number)
         ends = []
-        if previous and joint_between(self._prose, previous, number) is Joint.PATH:
+        if previous and self._are_in_order(previous, number):
             ends.append(previous)
-        if following and joint_between(self._prose, number, following) is Joint.PATH:
+        if following and self._are_in_order(number, following):
             ends.append(following)
         return [end for end in ends if not self._is_marked(end)]
+
+
+def _has_counts(value: Value) -> bool:
+    return value.kind == "level" and value.measurement is not None and value.measurement.correct is not None
 
 
 def _centre_or_spread(

@@ -18,6 +18,7 @@ from cortex_reports.model.decimals import places_for_figures, rounds_to, times_a
 _AS_IT_IS = Fraction(1)
 _OUT_OF_100 = Fraction(100)
 _LARGE = 1000
+_CLOSE = Fraction(5, 4)
 _FEWEST_FIGURES = 2
 _BOUNDS: dict[str, Callable[[Fraction, Fraction], bool]] = {
     "<": operator.lt,
@@ -58,14 +59,33 @@ class Statement:
             return self.number.unit
         if self._context.unit:
             return self._context.unit
-        row_unit = self._context.row_unit
-        is_of_its_kind = row_unit and self.value.unit and units.factor(self.value.unit, row_unit)
-        return row_unit if is_of_its_kind and self.value.kind == "level" else None
+        shared = self._context.shared_unit
+        is_of_its_kind = shared and self.value.unit and units.factor(self.value.unit, shared)
+        return shared if is_of_its_kind and self.value.kind == "level" and not self.number.tally else None
 
     def scales(self) -> list[Fraction]:
         """Those that the number may be written in. There are none if its unit is not of the value's kind."""
+        scales = self._scales_of_unit()
+        header_scale = self._context.scale
+        if header_scale and self.number.scale == 1:
+            scales += [scale / header_scale for scale in scales or [_AS_IT_IS]]
+        return scales
+
+    @property
+    def is_ratio_as_change(self) -> bool:
+        """As in "75% smaller" of a ratio, which would say that a quarter is three quarters."""
+        contrast = self.value.contrast
+        if contrast is None or self.value.kind != "ratio" or self.unit != units.PERCENT:
+            return False
+        are_alike = contrast.before.kind == contrast.after.kind == "level"
+        are_alike = are_alike and contrast.before.metric.is_same_as(contrast.after.metric)
+        return are_alike and self._context.is_followed_by_direction
+
+    def _scales_of_unit(self) -> list[Fraction]:
         if self.tally and not self.unit:
             return _scales_of_tally(self.value, self.tally)
+        if self.is_ratio_as_change:
+            return []
         scales = [_scale(self.value, self.unit)]
         if self.unit is None:
             if self._context.possible_unit and self.value.kind != "count":
@@ -103,6 +123,10 @@ class Statement:
         return figures if looks_rounded or self.is_approximate else None
 
     @property
+    def is_characterised(self) -> bool:
+        return self._context.is_characterised
+
+    @property
     def is_approximate(self) -> bool:
         return self.number.is_approximate or self._context.is_approximate
 
@@ -120,8 +144,11 @@ class Statement:
             places = places_for_figures(true, figures) if figures else reading.places
             return rounds_to(true, written, min(places, reading.places))
         is_within = _BOUNDS[self.bound]
-        if self.worded_sign:
-            # "Over 90% fewer" bounds the size of the fall.
+        if self._context.is_tight and times_apart(true, reading.magnitude) > _CLOSE:
+            return False
+        is_unsigned_limit = self.is_change and not self.number.sign and self.bound in ("<", "<=", UNDER)
+        if self.worded_sign or is_unsigned_limit:
+            # "Over 90% fewer" and "less than 1 point apart" bound the size of the change.
             return is_within(abs(true), reading.magnitude)
         if is_within(true, written):
             return True
@@ -154,20 +181,19 @@ def _scale(value: Value, unit: str | None) -> Fraction | None:
         return None
     if unit in (units.PERCENT, POINTS):
         return units.factor(value.unit or units.FRACTION, units.PERCENT)
-    rate = _rate_in_key(value)
-    if rate:
-        # Either the key or the doc may leave out "per second", as `throughput_mb` does.
-        return _amount_scale(rate, unit if "/" in unit else f"{unit}/s")
-    if value.unit is None:
-        return _AS_IT_IS
-    return _amount_scale(value.unit, unit)
+    in_key = _unit_in_key(value)
+    if units.measured_by(in_key) == "rate" and "/" not in unit:
+        # The doc may leave out "per second", as a key such as `throughput_mb` may.
+        unit = f"{unit}/s"
+    stored = in_key or value.unit
+    return _amount_scale(stored, unit) if stored else _AS_IT_IS
 
 
-def _rate_in_key(value: Value) -> str | None:
-    """The unit of a raw value such as `pages_per_s`."""
+def _unit_in_key(value: Value) -> str | None:
+    """The unit of a raw value such as `pages_per_s` or `ns_per_op`."""
     if value.kind != "level" or (value.measurement and value.measurement.unit):
         return None
-    if value.unit is None and units.measured_by(value.metric.unit) == "rate":
+    if value.unit is None and units.measured_by(value.metric.unit) in ("rate", "time", "size"):
         return value.metric.unit
     if value.metric.family == "throughput" and units.dimension(value.unit) == "size":
         return f"{value.unit}/s"
@@ -192,11 +218,13 @@ def _scales_of_tally(value: Value, tally: Tally) -> list[Fraction]:
     """A count such as "122 qps" is no time, size or score."""
     if value.kind in ("rel", "drop"):
         return []
-    stored = value.unit or _rate_in_key(value)
+    stored = value.unit or _unit_in_key(value)
     if stored and units.counts_per_second(stored):
-        return [units.factor(tally.per or "s", "s") or _AS_IT_IS]
+        is_stored_so = stored.lower().startswith(f"{tally.spelling.lower()}/")
+        per_period = units.factor(tally.per or "s", "s") or _AS_IT_IS
+        return [per_period if is_stored_so else per_period / tally.scale]
     is_of_another_kind = units.measured_by(stored) not in (None, "money")
-    return [] if is_of_another_kind else [_AS_IT_IS]
+    return [] if is_of_another_kind else [_AS_IT_IS, _AS_IT_IS / tally.scale]
 
 
 def _sign_of(direction: Direction, value: Value) -> int:

@@ -100,8 +100,13 @@ def race_after(prose: Prose, number: WrittenNumber) -> Race | None:
 
 
 def puts_in_order(prose: Prose, first: WrittenNumber, second: WrittenNumber) -> bool:
-    """Whether their sentence has any word, before the second ends, that says which figure is the greater."""
+    """Whether their sentence has any word that says which figure is the greater."""
     if prose.words_between(first, second) is None:
         return False
     sentence, words = prose.place_of(second)
-    return prose.lexicon["ordering"].occurs(sentence.plain, 0, words.end)
+    for word in prose.lexicon["ordering"].spans(sentence.plain):
+        # "(higher is better)" describes the metric.
+        describes = prose.lexicon["copula"].occurs(sentence.plain, word.start - 1, word.end + 1)
+        if word.start < words.end or not describes:
+            return True
+    return False

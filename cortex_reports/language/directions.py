@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from cortex_reports.language.negation import is_denied
 from cortex_reports.language.sentences import Sentence
-from cortex_reports.language.symbols import is_punctuation
+from cortex_reports.language.symbols import NUMERALS, is_punctuation
 
-# How many words before a number its direction may stand: "down 30", and with a link, "cuts p95 latency by 30".
+# How many words before a number its direction may stand, as in "down 30", unless a link ties the two together.
 _NEAR = 2
-_FAR = 7
+# And how many may name what changed, as in "a 30% peak memory reduction".
+_LONGEST_NOUN = 3
 
 
 class Sense(Enum):
@@ -99,16 +100,20 @@ def direction_after(sentence: Sentence, index: int) -> Direction | None:
         index += 1
     if direction := direction_at(sentence, index):
         return direction
-    names_what_changed = lexicon["change_noun"].occurs(words, index + 1, index + 2)
-    if names_what_changed and not is_punctuation(words[index]):
-        return direction_at(sentence, index + 1)
+    clause_end = sentence.clause_at(index).end if index < len(words) else index
+    for position in range(index, min(index + _LONGEST_NOUN, clause_end - 1)):
+        if is_punctuation(words[position]) or words[position] in lexicon["ends_noun"] or words[position] in NUMERALS:
+            break
+        if words[position + 1] in lexicon["change_noun"]:
+            return direction_at(sentence, position + 1)
     return None
 
 
 def direction_before(sentence: Sentence, index: int, is_linked: bool = False) -> Direction | None:
     """Of a number that begins at this word: the nearest in its clause.
 
-    A link such as "by" lets the direction stand further back. `is_linked` says that something else has that effect.
+    A link such as "by" lets the direction stand anywhere in that clause.
+    `is_linked` says that something else has that effect.
     """
     lexicon = sentence.lexicon
     words = sentence.plain
@@ -120,14 +125,21 @@ def direction_before(sentence: Sentence, index: int, is_linked: bool = False) ->
         index -= 1
     if not index:
         return None
-    reach = _FAR if is_linked or words[index - 1] in lexicon["link"] else _NEAR
-    start = max(sentence.clause_at(index).start, index - reach)
+    start = sentence.clause_at(index).start
+    if not is_linked and words[index - 1] not in lexicon["link"]:
+        start = max(start, index - _NEAR)
     # In "cutting prompts gives a 15-point margin", the cut is not the change.
     for verb in lexicon["yielding"].spans(words, start, index):
         start = verb.end
     # A direction of two words may begin just out of reach.
     found = [direction for direction in directions_in(sentence, start - 1, index) if direction.end > start]
     return found[-1] if found else None
+
+
+def opens_clause(sentence: Sentence, index: int) -> bool:
+    """Whether only links stand before this word in its clause, as before the 30 of "…, and by 30% on B"."""
+    before = sentence.plain[sentence.clause_at(index).start : index]
+    return all(word in sentence.lexicon["link"] for word in before)
 
 
 def direction_of_label(sentence: Sentence) -> Direction | None:

@@ -1,14 +1,19 @@
 """What the words and headers around a number add to it: a direction, a bound, a unit."""
 
+from fractions import Fraction
 from typing import NamedTuple
 
 from cortex_reports.language.bounds import bound_of
-from cortex_reports.language.directions import Direction, direction_after, direction_before
+from cortex_reports.language.directions import Direction, direction_after, direction_before, opens_clause
 from cortex_reports.language.number_pairs import Joint, joint_between
+from cortex_reports.language.number_roles import names_a_level
 from cortex_reports.language.numbers import WrittenNumber
 from cortex_reports.language.prose import Prose
 from cortex_reports.language.unit_words import POINTS, Tally
 from cortex_reports.model import units
+
+_LONGEST_LIST = 6
+_CHARACTERISING = ("short_of_it", "whole_of_it")
 
 
 class Headers(NamedTuple):
@@ -25,13 +30,20 @@ class NumberContext(NamedTuple):
     """From the column's header or the end of a range."""
     possible_unit: str | None = None
     """From the row's header or the end of a list, which may be about other numbers."""
-    row_unit: str | None = None
-    """Binding only on a value of its kind: the row may also hold a count or a change."""
+    shared_unit: str | None = None
+    """The same, but binding on a value of its kind. The row or the list may also hold a count or a change."""
     in_table: bool = False
     tally: Tally | None = None
     """From the column's header, as "QPS" gives one."""
     is_approximate: bool = False
     """Whether a word such as "about" stands before it."""
+    is_followed_by_direction: bool = False
+    is_tight: bool = False
+    """Whether its bound says that the value is close, as "just over" does."""
+    is_characterised: bool = False
+    """Whether a word such as "nearly" or "all" is true of this figure, and might not be of another."""
+    scale: Fraction | None = None
+    """From the column's header, as in "Params (M)". The file may store the value in millions too."""
 
 
 def context_of(prose: Prose, number: WrittenNumber, headers: Headers | None = None) -> NumberContext:
@@ -46,17 +58,25 @@ def _in_sentence(prose: Prose, number: WrittenNumber) -> NumberContext:
     has_bound_before = bound is not None and bound.words.start < words.start
     if bound:
         words = bound.words
+    following_direction = direction_after(sentence, words.end)
     direction = (
-        direction_after(sentence, words.end)
+        following_direction
         or _restated_direction(prose, number)
         or direction_before(sentence, words.start, is_linked=has_bound_before)
+        or _shared_direction(prose, number)
     )
+    listed_unit = _last_of_list(prose, number).unit
+    patterns = prose.lexicon.pattern
     return NumberContext(
         direction=direction,
+        is_followed_by_direction=following_direction is not None,
         bound=bound.operator if bound else None,
         unit=_borrowed_unit(prose, number),
-        possible_unit=_possible_unit(prose, number),
-        is_approximate=prose.lexicon.pattern("approximately").precedes(sentence.plain, words.start),
+        possible_unit=listed_unit,
+        shared_unit=None if listed_unit == units.PERCENT else listed_unit,
+        is_approximate=patterns("approximately").precedes(sentence.plain, words.start),
+        is_tight=has_bound_before and patterns("just").precedes(sentence.plain, words.start),
+        is_characterised=any(patterns(name).precedes(sentence.plain, words.start) for name in _CHARACTERISING),
     )
 
 
@@ -70,6 +90,37 @@ def _restated_direction(prose: Prose, number: WrittenNumber) -> Direction | None
     return direction_after(sentence, words.end) or direction_before(sentence, words.start, is_linked=True)
 
 
+def _shared_direction(prose: Prose, number: WrittenNumber) -> Direction | None:
+    """One word may serve several numbers: "20–30% faster", "fell 20% on A and 30% on B"."""
+    last = _last_of_list(prose, number)
+    if last is not number:
+        sentence, words = prose.place_of(last)
+        if direction := direction_after(sentence, words.end):
+            return direction
+    for _ in range(_LONGEST_LIST):
+        previous = prose.number_before(number)
+        between = prose.words_between(previous, number) if previous else None
+        sentence, words = prose.place_of(number)
+        if previous is None or between is None or "(" in between:
+            break
+        if not opens_clause(sentence, words.start) and not joint_between(prose, previous, number):
+            break
+        if direction := direction_before(sentence, prose.place_of(previous).words.start):
+            return None if names_a_level(prose, previous) else direction
+        number = previous
+    return None
+
+
+def _last_of_list(prose: Prose, number: WrittenNumber) -> WrittenNumber:
+    """Of "10, 20 and 30", or of "10–20"."""
+    for _ in range(_LONGEST_LIST):
+        following = prose.number_after(number)
+        if following is None or joint_between(prose, number, following) is None:
+            break
+        number = following
+    return number
+
+
 def _borrowed_unit(prose: Prose, number: WrittenNumber) -> str | None:
     """As the first number does in "3–4 ms" and "3 ± 1 ms". A spread in percent may be relative."""
     following = prose.number_after(number)
@@ -78,13 +129,6 @@ def _borrowed_unit(prose: Prose, number: WrittenNumber) -> str | None:
     joint = joint_between(prose, number, following)
     is_absolute_spread = joint is Joint.SPREAD and following.unit != units.PERCENT
     return following.unit if joint in (Joint.RANGE, Joint.PATH) or is_absolute_spread else None
-
-
-def _possible_unit(prose: Prose, number: WrittenNumber) -> str | None:
-    following = prose.number_after(number)
-    if following and joint_between(prose, number, following) in (Joint.LIST, Joint.SPREAD):
-        return following.unit
-    return None
 
 
 def _under_headers(context: NumberContext, number: WrittenNumber, headers: Headers) -> NumberContext:
@@ -96,7 +140,8 @@ def _under_headers(context: NumberContext, number: WrittenNumber, headers: Heade
         direction=context.direction or headers.column.direction_as_header,
         unit=context.unit or headers.column.unit_as_header,
         possible_unit=possible_unit,
-        row_unit=row_unit,
+        shared_unit=context.shared_unit or row_unit,
+        scale=headers.column.scale_as_header,
         in_table=True,
         tally=headers.column.rate_as_header,
     )

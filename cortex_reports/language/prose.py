@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from cortex_reports.language.sentences import Sentence, SentenceSplitter
 from cortex_reports.language.tokens import Tokeniser
 from cortex_reports.language.unit_words import Tally, UnitWords
 from cortex_reports.language.word_sets import WordRange
+from cortex_reports.model.metric import metric_named
 
 THIS_PROJECT = "this project"
 """Stands for the product where the configuration does not name it."""
@@ -168,7 +170,14 @@ class Prose:
     @cached_property
     def unit_as_header(self) -> str | None:
         """The unit that this text, as a table's header, gives its cells."""
+        is_key = "_" in self.text and " " not in self.text
+        if is_key:
+            return metric_named(self.text).spelled_unit
         return self.reader.unit_words.unit_in_header(self.text)
+
+    @cached_property
+    def scale_as_header(self) -> Fraction | None:
+        return self.reader.unit_words.scale_in_header(self.text)
 
     @cached_property
     def rate_as_header(self) -> Tally | None:

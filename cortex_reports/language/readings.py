@@ -13,9 +13,11 @@ from cortex_reports.model import units
 
 _LONGEST_NUMBER = 40
 _BILLION = Fraction(10**9)
+_BINARY_SCALES = {Fraction(10**3): Fraction(2**10), Fraction(10**6): Fraction(2**20)}
 _FOOTNOTE_MARKS = SUPERSCRIPTS + "*†‡§¶˒"
 # Unmarked, these are as likely "a 5-point scale", "x86.64" and a time of day.
 _HYPHENATED = re.compile(r"(?<![\w.,])[\d.,]+-[a-z -]+\Z")  # 30-point
+_HYPHENATED_WORD = re.compile(r"-([a-z]+)")  # the -minute of 12-minute
 _TIMES_FIRST = re.compile(r"\bx[\d.,]+\Z")  # x2,5
 _CLOCK = re.compile(r"(?<![\w.:])(?:([0-9]{1,3}):)?([0-9]{1,3}):(?=[0-5][0-9](?![0-9]))")  # the 1: of 1:30
 _GROUPS_BEFORE = re.compile(r"(?<![\w.,])[0-9]{1,3}(?: [0-9]{3})* \Z")  # the 12 345 of 12 345 678
@@ -42,6 +44,9 @@ def ending_at(prose: Prose, end: int) -> WrittenNumber | None:
         number = prose.number_around(end - 1)
     if number is None:
         return _loosely_written(prose, end)
+    if end == number.end and (hyphenated := _HYPHENATED_WORD.match(prose.text, end)):
+        spelling = f"{number.text} {hyphenated[1]}"
+        return _respelled(prose, number.start, hyphenated.end(), spelling) or number
     if end in (number.end, number.digits[1]):
         return number
     last_digit = (number.total or number.digits)[1]
@@ -139,6 +144,17 @@ def with_scale_of_next(prose: Prose, number: WrittenNumber) -> WrittenNumber | N
     if following is None or following.scale == 1 or number.scale != 1 or number.unit:
         return None
     return number._replace(scale=following.scale) if joint_between(prose, number, following) else None
+
+
+def as_binary(number: WrittenNumber) -> WrittenNumber | None:
+    """A context of "128K" is 131,072 tokens."""
+    scale = _BINARY_SCALES.get(number.scale)
+    return number._replace(scale=scale) if scale and not number.is_decimal else None
+
+
+def as_rating(prose: Prose, number: WrittenNumber) -> WrittenNumber | None:
+    """The 8.5 of "8.5/10"."""
+    return prose.number_reader.filling(prose.text, number.start, number.digits[1]) if number.total else None
 
 
 def as_billions(number: WrittenNumber) -> WrittenNumber | None:

@@ -14,14 +14,16 @@ TIMES = "×"
 BIT = "bit"
 _SCALES = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 _SCALE_LETTERS = {"k": 10**3, "K": 10**3, "M": 10**6, "G": 10**9, "T": 10**12}
-_SYMBOLS = {POINTS: [], units.PERCENT: ["%", "％"], TIMES: ["×", "x"]}
+_SYMBOLS = {POINTS: [], units.PERCENT: ["%", "％"], TIMES: ["×", "x", "\\times"]}
 # Only their letter case tells these from bytes.
 _BITS = {"Kb": "kbit", "Mb": "Mbit", "Gb": "Gbit", "Tb": "Tbit"}
 _BIT_RATES = {f"{unit}/s": [f"{unit[0]}bps"] for unit in _BITS.values()}
 _PER = "per"
 _THING = "thing"
 _THING_PER_SECOND = "thing_per_second"
+_THING_PER_MINUTE = "thing_per_minute"
 _OTHER = "other"
+_PERIODS = {_THING_PER_SECOND: "s", _THING_PER_MINUTE: "min"}
 
 UNSPACED_SCRIPTS = r"\u2e80-\ud7ff"
 """Chinese, Japanese and Korean put no space between a word and a number."""
@@ -43,6 +45,8 @@ class Tally(NamedTuple):
     spelling: str
     per: str | None = None
     """The unit of time that it is counted in, if it is a rate."""
+    scale: int = 1
+    """A thousand for "Kops/s"."""
 
 
 class WrittenUnit(NamedTuple):
@@ -85,12 +89,12 @@ class UnitWords:
         self._lexicon = lexicon
         spellings = _unit_spellings(lexicon)
         self._units = _by_key(spellings)
-        tallies = _any_of([*spellings.pop(_THING), *spellings.pop(_THING_PER_SECOND), *spellings.pop(_OTHER)])
+        tallies = _any_of([spelling for kind in (_THING, _OTHER, *_PERIODS) for spelling in spellings.pop(kind)])
         unit = _any_of([spelling for listed in spellings.values() for spelling in listed])
         per = _any_of(lexicon.units[_PER])
         self._after_number = re.compile(
             rf"""
-            {SPACE}?
+            \$? {SPACE}?                                         # the end of $12$
             (?![\s\d.,:;()])                                     # only for speed
             (?: (?P<unit> [%％] | (?:{unit}|{tallies}){_END_OF_WORD} )   # ms, tokens
               | (?P<counted> [a-z]* ) (?=/s(?:ec)?\b)            # widgets/s
@@ -138,10 +142,10 @@ class UnitWords:
         end = match.end("unit") if is_aside else match.end()
         if end <= start or not (spelling or period):
             return None
-        if meaning == _THING_PER_SECOND:
-            return WrittenUnit(None, Tally(spelling, "s"), end)
+        if meaning in _PERIODS:
+            return WrittenUnit(None, Tally(spelling, _PERIODS[meaning]), end)
         if meaning in (_THING, _OTHER):
-            return WrittenUnit(None, Tally(spelling, period), end)
+            return WrittenUnit(None, Tally(spelling, period, self._prefix_of(spelling)), end)
         return WrittenUnit(_as_rate(meaning, None if is_aside else period), None, end)
 
     def rate_in_header(self, header: str) -> Tally | None:
@@ -150,6 +154,24 @@ class UnitWords:
         written = self.unit_at(label, 0, len(label))
         is_rate = written and written.end == len(label) and written.tally and written.tally.per
         return written.tally if written and is_rate else None
+
+    def scale_in_header(self, header: str) -> Fraction | None:
+        """As in "Params (M)" and "Tokens (thousands)"."""
+        label = header.strip(" ↑↓")
+        if not label.endswith(")"):
+            return None
+        aside = label[:-1].rpartition("(")[2]
+        if aside == "B":
+            return Fraction(_SCALES["billion"])
+        for spelling in (aside, aside.removesuffix("s")):
+            scale = self.scale_at(spelling, 0, len(spelling))
+            if scale and scale.end == len(spelling):
+                return scale.factor
+        return None
+
+    def _prefix_of(self, spelling: str) -> int:
+        is_prefixed = _key(spelling) not in self._units and self._units.get(_key(spelling[1:])) == _THING
+        return _SCALE_LETTERS.get(spelling[0], 1) if is_prefixed else 1
 
     def _meaning(self, spelling: str) -> str:
         return _BITS.get(spelling) or self._units.get(_key(spelling), _THING)
@@ -164,7 +186,7 @@ class UnitWords:
         match = self._in_header.search(header)
         if match is None:
             return None
-        is_everyday_word = fold(match["unit"]) in self._lexicon["also_no_unit"]
+        is_everyday_word = fold(match["unit"]) in self._lexicon["also_no_unit"] and not match["per"]
         if is_everyday_word and not match["announced"] and not self._is_seconds_of_timing(header, match):
             return None
         return _as_rate(self._meaning(match["unit"]), self._period(match["per"]))
