@@ -56,7 +56,7 @@ def test_the_walk(ws):
 @pytest.mark.parametrize(
     ("options", "lacks", "gate_code"),
     [
-        ({"dirty": True}, "clean working tree", 0),
+        ({"dirty": True}, "clean working tree", 1),
         ({"corpus": b.corpus(split="development")}, "held-out", 0),
         ({"corpus": b.corpus(version="another")}, "its corpus on file", 1),
         ({"hits": 19}, "exact-filter-correctness", 1),
@@ -122,7 +122,10 @@ def test_a_revision_needs_fresh_held_out_evidence(ws):
     assert ws.errors() == []
     assert "fresh held-out" in standing(ws)[1]
     fresh = b.gates(version="3", corpus_version="test/v2", revision=REVISION)
-    release(ws, b.corpus(version="test/v2"), fresh, label="fresh", corpus_version="test/v2")
+    corpus = b.corpus(version="test/v2")
+    for query in corpus["queries"]:
+        query["text"] += " anew"
+    release(ws, corpus, fresh, label="fresh", corpus_version="test/v2")
     assert standing(ws) == ("release", "")
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
+from cortex_reports.evidence.inputs import unfound_baselines
 from cortex_reports.evidence.registration import is_candidate
 from cortex_reports.model.errors import did_you_mean
 from cortex_reports.model.findings import Finding, Problem
@@ -18,6 +19,7 @@ def gate_history(project: Project, artifacts: Sequence[Artifact]) -> Iterator[Fi
         if fault := project.assessor.registry.unlawful_change(protocol):
             hint = "Restore the gates, or register a new version with a `revision` and run on fresh held-out queries."
             yield artifact.finding(Problem("gate", protocol.version_pointer, fault, hint))
+        yield from map(artifact.finding, project.assessor.baseline_faults(protocol))
         if problem := _lack_of_history(project, protocol):
             yield artifact.finding(problem)
 
@@ -31,8 +33,18 @@ def _lack_of_history(project: Project, protocol: GateProtocol) -> Problem | None
         registration = project.assessor.registry.registration(protocol, run)
         if registration.status == "not_evaluated":
             message = f"`release` is withheld: these gates may be newer than `{run.name}` ({registration.reason})"
-            return Problem("no-history", (), message, "Check from a full clone that has the run's commit.")
+            return Problem("no-history", (), message, registration.remedy)
     return None
+
+
+def unchecked_baselines(project: Project, artifacts: Sequence[Artifact]) -> Iterator[str]:
+    for artifact in artifacts:
+        protocol = artifact.content
+        if not isinstance(protocol, GateProtocol) or not protocol.is_approved:
+            continue
+        ids = list(unfound_baselines(protocol, project.runs, project.assessor.registry.timeline))
+        if ids:
+            yield f"the baseline hashes of {artifact.path}: no report has the ID {' or '.join(ids)}"
 
 
 def tolerance_keys(project: Project, artifacts: Sequence[Artifact]) -> Iterator[Finding]:

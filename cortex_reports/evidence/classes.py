@@ -4,17 +4,30 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from cortex_reports.evidence.gates import Decision, GateVerdict, decide, universal_verdicts
+from cortex_reports.evidence.gates import Decision, GateVerdict, decide, own_verdicts, universal_verdicts
 from cortex_reports.evidence.history import History
+from cortex_reports.evidence.inputs import CorpusFault, baseline_faults, corpus_fault
 from cortex_reports.evidence.registration import Registry, is_candidate
 from cortex_reports.evidence.reproduction import find_repeats, recorded_identity
+from cortex_reports.evidence.timeline import Timeline
 from cortex_reports.model.corpus import Corpus, is_held_out
 from cortex_reports.model.decimals import exact
+from cortex_reports.model.findings import Problem
 from cortex_reports.model.protocols import GateProtocol, Tolerances
 from cortex_reports.model.run import EvidenceClass, Measurement, Run
 from cortex_reports.model.text import Phrase
 
-_RELABELLED = GateVerdict("labels", "universal", "those of the run", "changed since the run", "failed")
+_CORPUS_VERDICTS = {
+    "relabelled": GateVerdict("labels", "universal", "those of the run", "changed since the run", "failed"),
+    "changed": GateVerdict("corpus", "universal", "that of the run", "changed since the run", "failed"),
+    "uncommitted": GateVerdict("corpus", "universal", "committed", "the run read a file that was not", "failed"),
+}
+_CORPUS_SHORTFALLS = {
+    "relabelled": Phrase("a corpus whose labels have not changed since the run"),
+    "changed": Phrase("a corpus whose records and queries have not changed since the run"),
+    "uncommitted": Phrase("a run on the committed corpus, not on an ignored or outside copy"),
+}
+_WRONG_BASELINE = GateVerdict("baseline", "protocol", "the registered hashes", "a report with another hash", "failed")
 
 
 class Assessment(NamedTuple):
@@ -48,12 +61,13 @@ class Assessor:
     def __init__(self, holdings: Holdings, history: History) -> None:
         self._holdings = holdings
         self._history = history
-        self.registry = Registry(history, holdings.runs)
+        self.registry = Registry(history, holdings.runs, list(holdings.corpora.values()))
         self._possible_repeats: dict[Hashable, list[Run]] = defaultdict(list)
         for run in holdings.runs:
             if run.run_id and not self._capped(run):
                 self._possible_repeats[_what_was_run(run)].append(run)
         self._assessed: dict[str, Assessment] = {}
+        self._baseline_faults: dict[str, list[Problem]] = {}
 
     def assess(self, run: Run, measurement: Measurement | None = None) -> Assessment:
         if run.path not in self._assessed:
@@ -71,18 +85,25 @@ class Assessor:
 
     def decide(self, protocol: GateProtocol, run: Run) -> Decision:
         registration = self.registry.registration(protocol, run)
-        decision = decide(protocol, run, self.corpus_of(run), registration)
-        if self._is_relabelled(run):
-            return Decision((*decision.verdicts, _RELABELLED))
-        return decision
+        verdicts = list(decide(protocol, run, self.corpus_of(run), registration).verdicts)
+        if fault := self._corpus_fault(run):
+            verdicts.append(_CORPUS_VERDICTS[fault])
+        if self.baseline_faults(protocol):
+            verdicts.append(_WRONG_BASELINE)
+        return Decision(tuple(verdicts))
 
-    def _is_relabelled(self, run: Run) -> bool:
+    def baseline_faults(self, protocol: GateProtocol) -> list[Problem]:
+        if protocol.path not in self._baseline_faults:
+            timeline = self.registry.timeline if protocol.is_approved else None
+            faults = baseline_faults(protocol, self._holdings.runs, self._history, timeline)
+            self._baseline_faults[protocol.path] = list(faults)
+        return self._baseline_faults[protocol.path]
+
+    def _corpus_fault(self, run: Run) -> CorpusFault | None:
         corpus = self.corpus_of(run)
-        commit = str(run.identity.get("commit"))
-        if corpus is None or self._history.missing or not self._history.has_commit(commit):
-            return False
-        then = self._history.content_at(commit, corpus.path)
-        return isinstance(then, Corpus) and then.labels != corpus.labels
+        if corpus is None:
+            return None
+        return corpus_fault(run, corpus, self.registry.timeline)
 
     def _capped(self, run: Run) -> Assessment | None:
         """The verdict on a run that no repeat could raise."""
@@ -142,20 +163,20 @@ class Assessor:
             return
         yield from self._gate_shortfalls(run, approved)
 
-        if self._history.missing:
-            return
-        if not self._is_all_committed(run, corpus, repeats):
-            yield Phrase("its reports and corpus committed")
-        if self._is_relabelled(run):
-            yield Phrase("a corpus whose labels have not changed since the run")
+        if fault := self._corpus_fault(run):
+            yield _CORPUS_SHORTFALLS[fault]
+        elif all(self._corpus_fault(repeat) for repeat in repeats):
+            yield _CORPUS_SHORTFALLS["uncommitted"]
+        if timeline := self.registry.timeline:
+            yield from self._uncommitted(timeline, run, repeats)
 
-    def _is_all_committed(self, run: Run, corpus: Corpus | None, repeats: Sequence[Run]) -> bool:
-        is_committed = self._history.is_committed
-        if not is_committed(run.path):
-            return False
-        if corpus and not is_committed(corpus.path):
-            return False
-        return any(is_committed(repeat.path) for repeat in repeats)
+    def _uncommitted(self, timeline: Timeline, run: Run, repeats: Sequence[Run]) -> Iterator[str]:
+        corpus = self.corpus_of(run)
+        paths = [run.path, corpus.path] if corpus else [run.path]
+        has_own_files = all(self._history.is_committed(path, timeline) for path in paths)
+        has_a_repeat = any(self._history.is_committed(repeat.path, timeline) for repeat in repeats)
+        if not (has_own_files and has_a_repeat):
+            yield Phrase("its reports and corpus committed")
 
     def _gate_shortfalls(self, run: Run, approved: Sequence[GateProtocol]) -> Iterator[str]:
         registrations = [self.registry.registration(protocol, run) for protocol in approved]
@@ -167,6 +188,11 @@ class Assessor:
                 continue
             for verdict in self.decide(protocol, run).verdicts:
                 if verdict.blocks and verdict.blocking != "universal":
+                    yield Phrase("a pass of the gate {gate}", gate=verdict.id)
+        # Deleting a protocol that the run missed does not make up for the miss.
+        for protocol in self.registry.withdrawn(run, approved):
+            for verdict in own_verdicts(protocol, run, self.corpus_of(run)):
+                if verdict.blocks:
                     yield Phrase("a pass of the gate {gate}", gate=verdict.id)
 
 

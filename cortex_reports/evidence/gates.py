@@ -60,8 +60,12 @@ def _none_allowed(gate_id: str, count: int | None, what: str) -> GateVerdict:
     return GateVerdict(gate_id, "universal", threshold, f"{count} {what}", _status(count == 0))
 
 
+def own_verdicts(protocol: GateProtocol, run: Run, corpus: Corpus | None) -> list[GateVerdict]:
+    return [_judge(gate, protocol, run, corpus) for gate in protocol.gates]
+
+
 def decide(protocol: GateProtocol, run: Run, corpus: Corpus | None, registration: Registration) -> Decision:
-    verdicts = [_judge(gate, protocol, run, corpus) for gate in protocol.gates]
+    verdicts = own_verdicts(protocol, run, corpus)
     verdicts += universal_verdicts(run, corpus)
     verdicts += _protocol_verdicts(protocol, run, registration)
     return Decision(tuple(verdicts))
@@ -76,6 +80,8 @@ def _protocol_verdicts(protocol: GateProtocol, run: Run, registration: Registrat
     approval = "approved" if protocol.is_approved else "unapproved"
     yield GateVerdict("approval", "protocol", "approved", approval, _status(protocol.is_approved))
     yield GateVerdict("registration", "protocol", "before the run", registration.reason, registration.status)
+    if run.identity.get("dirty") is True:
+        yield GateVerdict("clean-tree", "protocol", "no uncommitted change", "a dirty tree", "failed")
 
 
 def _judge(gate: Gate, protocol: GateProtocol, run: Run, corpus: Corpus | None) -> GateVerdict:

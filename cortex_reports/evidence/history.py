@@ -1,31 +1,18 @@
 """What git history shows of a project's files."""
 
 import os
-import re
-from collections.abc import Callable, Collection, Iterable, Iterator
+import posixpath
+from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple
 
+from cortex_reports.evidence.commits import EVERY_BRANCH, GitReadError
+from cortex_reports.evidence.timeline import Timeline, file_hashes
 from cortex_reports.files.git import git, git_text, repository_of
+from cortex_reports.model.run import Run
 
-_LOG_OF_WRITTEN_FILES = (
-    "--format=%x01%H",
-    "--name-only",
-    "-z",
-    "--relative",
-    "--no-renames",
-    "--full-history",
-    "--diff-filter=AM",
-)
 # A command line has a limit. Past this many files, their folders are named instead.
 _MOST_ARGUMENTS = 200
-
-
-class Version(NamedTuple):
-    commit: str
-    path: str
-    content: object
 
 
 class History:
@@ -33,8 +20,6 @@ class History:
         """`parse` reads a file's bytes, given its path, into a run or a protocol."""
         self._root = root
         self._parse = parse
-        self._contents: dict[tuple[str, str], object] = {}
-        self._commits: dict[str, bool] = {}
 
     @cached_property
     def missing(self) -> str | None:
@@ -42,57 +27,61 @@ class History:
         shallow = git_text(self._root, "rev-parse", "--is-shallow-repository")
         if shallow is None or git(self._root, "rev-parse", "--verify", "HEAD") is None:
             return "this is not a git repository with commits"
-        return "this is a shallow clone" if shallow == "true" else None
+        if shallow == "true":
+            return "this is a shallow clone"
+        return "this is a partial clone" if self._lacks_objects() else None
+
+    def _lacks_objects(self) -> bool:
+        if not git_text(self._root, "config", "--get-regexp", r"^remote\..*\.promisor$|^extensions\.partialclone$"):
+            return False
+        objects = git(self._root, "rev-list", "--objects", "--missing=print", *EVERY_BRANCH, "--")
+        return objects is None or b"\n?" in objects
+
+    @cached_property
+    def prefix(self) -> str:
+        """What leads from the repository's top to the root: empty, or a path that ends in a slash."""
+        output = git(self._root, "rev-parse", "--show-prefix") or b""
+        return os.fsdecode(output).removesuffix("\n")
 
     @cached_property
     def date(self) -> str:
         """The day of HEAD; with no history, a fixed day."""
         return git_text(self._root, "log", "-1", "--no-show-signature", "--format=%cs") or "2000-01-01"
 
-    def has_commit(self, commit: str) -> bool:
-        """Whether it is HEAD or an ancestor. A name such as `main` moves, so only a hash counts."""
-        if commit not in self._commits:
-            self._commits[commit] = self._is_a_hash(commit) and self._is_an_ancestor(commit)
-        return self._commits[commit]
+    def timeline(self, runs: Iterable[Run]) -> Timeline | None:
+        """None if there is no history, or git cannot read all of it."""
+        if self.missing:
+            return None
+        top = self._root.resolve().joinpath(*[".."] * self.prefix.count("/"))
+        try:
+            return Timeline(top, self._parse, runs)
+        except GitReadError:
+            return None
 
-    def _is_a_hash(self, commit: str) -> bool:
-        """A branch may be named like a hash, so it must resolve to a commit that begins with it."""
-        if not re.fullmatch(r"[0-9a-f]{7,64}", commit):
+    def ever_held(self, path: str, text: str) -> bool:
+        """Whether some committed version of the file had this text."""
+        return bool(git(self._root, "log", "-1", "--no-show-signature", "--format=%H", f"-S{text}", "--", path))
+
+    def hashes_on_disk(self, path: str) -> frozenset[str]:
+        try:
+            return file_hashes((self._root / path).read_bytes())
+        except OSError:
+            return frozenset()
+
+    def is_committed(self, path: str, timeline: Timeline) -> bool:
+        """Whether a report or a corpus is in HEAD as it is on disk, but for its line ends."""
+        in_head = timeline.hashes_in_head(posixpath.normpath(self.prefix + path))
+        return not in_head.isdisjoint(self.hashes_on_disk(path))
+
+    def is_as_in_head(self, file: Path) -> bool:
+        """The same, for one file and with no timeline. An ignored file, or one outside the repository, is not."""
+        try:
+            path = Path(os.path.relpath(file.resolve(), self._root.resolve())).as_posix()
+        except ValueError:
+            # It is on another drive.
             return False
-        resolved = git_text(self._root, "rev-parse", "--verify", f"{commit}^{{commit}}")
-        return resolved is not None and resolved.startswith(commit)
-
-    def _is_an_ancestor(self, commit: str) -> bool:
-        return git(self._root, "merge-base", "--is-ancestor", commit, "HEAD") is not None
-
-    def _bytes_at(self, commit: str, path: str) -> bytes | None:
-        return git(self._root, "cat-file", "blob", f"{commit}:./{path}")
-
-    def content_at(self, commit: str, path: str) -> object:
-        if (commit, path) not in self._contents:
-            raw = self._bytes_at(commit, path)
-            self._contents[commit, path] = None if raw is None else self._parse(raw, path)
-        return self._contents[commit, path]
-
-    def is_committed(self, path: str) -> bool:
-        """Whether the file is in HEAD as it is on disk, but for its line ends."""
-        stored = self._bytes_at("HEAD", path)
-        if stored is None:
-            return False
-        on_disk = (self._root / path).read_bytes()
-        return stored.splitlines() == on_disk.splitlines()
-
-    def versions_beside(self, paths: Iterable[str]) -> Iterator[Version]:
-        """Every JSON file that was ever committed in the folders of these paths, so renaming hides nothing."""
-        folders = _folders_of(path for path in paths if not Path(path).is_absolute())
-        if not folders:
-            return
-        log = git_text(self._root, "log", *_LOG_OF_WRITTEN_FILES, "HEAD", "--", *folders) or ""
-        for entry in log.split("\x01")[1:]:
-            commit, *names = _split_names(entry)
-            for name in names:
-                if name.endswith(".json"):
-                    yield Version(commit, name, self.content_at(commit, name))
+        stored = git(self._root, "cat-file", "blob", f"HEAD:./{path}")
+        return stored is not None and not file_hashes(stored).isdisjoint(self.hashes_on_disk(path))
 
     def left_out(self, paths: Collection[str]) -> set[str]:
         """Those of these files that git ignores or has stopped tracking. A new file is not yet left out."""

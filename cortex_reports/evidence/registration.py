@@ -1,30 +1,35 @@
 """Whether a gate or a tolerance was fixed before a run. Only git history can show it: a flag cannot."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Mapping, Sequence
+from functools import cached_property
 from typing import Literal, NamedTuple
 
+from cortex_reports.evidence.commits import Commit
 from cortex_reports.evidence.history import History
-from cortex_reports.model.protocols import GateProtocol, Tolerances
-from cortex_reports.model.run import UNKNOWN_COMMIT, Run
+from cortex_reports.evidence.timeline import Timeline, recorded_commit
+from cortex_reports.evidence.trials import KnownResult, Lineage, Queries
+from cortex_reports.model.corpus import Corpus
+from cortex_reports.model.protocols import GateProtocol, Tolerances, digest_of
+from cortex_reports.model.run import Run
+
+_RUN_AGAIN = "run twice again from this branch, and commit the new reports"
 
 
 class Registration(NamedTuple):
     status: Literal["passed", "failed", "not_evaluated"]
     reason: str
+    remedy: str = ""
+    """What to do, where history cannot tell."""
 
 
-class _KnownResult(NamedTuple):
-    """A run, and a commit at which its results were known."""
+class _Foreknowledge(NamedTuple):
+    """What was known before a protocol had its present terms."""
 
-    commit: str
-    run: Run
-
-
-class _EarlierTrial(NamedTuple):
-    """A candidate that was run while an earlier form of a protocol was in force."""
-
-    form: GateProtocol
-    run: Run
+    unlawful_change: str | None
+    used_queries: Mapping[Hashable, str]
+    """The version of the protocol that each was used under."""
+    ungated_results: Mapping[Hashable, str]
+    """A run that gave each, before there was any threshold."""
 
 
 def is_candidate(protocol: GateProtocol, run: Run) -> bool:
@@ -33,115 +38,163 @@ def is_candidate(protocol: GateProtocol, run: Run) -> bool:
     return run.identity.get("corpus") == protocol.corpus
 
 
-def _commit_of(run: Run) -> str:
-    return str(run.identity.get("commit", UNKNOWN_COMMIT))
+def _name_of(run: Run) -> str:
+    return str(run.run_id or run.report_id)
 
 
-def _has_same_terms(content: object, protocol: GateProtocol) -> bool:
-    return isinstance(content, GateProtocol) and content.terms == protocol.terms
+def _results_of(run: Run) -> Hashable:
+    return frozenset((ranking.query_id, ranking.ids, ranking.scores) for ranking in run.rankings)
 
 
-def _gates_the_same_thing(one: GateProtocol, other: GateProtocol) -> bool:
-    metrics = {gate.metric for gate in one.gates}
-    return one.corpus == other.corpus and any(gate.metric in metrics for gate in other.gates)
+def _undecided(reason: str) -> Registration:
+    return Registration("not_evaluated", f"no history: {reason}; {_RUN_AGAIN}", f"{_RUN_AGAIN.capitalize()}.")
+
+
+def _fault_of_change(protocol: GateProtocol, earlier: GateProtocol, run: Run) -> str | None:
+    changed = f"the gates were changed after the results of {_name_of(run)} were known"
+    if earlier.version == protocol.version:
+        return f"{changed}, and the version is still {protocol.version!r}"
+    if not protocol.has_revision:
+        return f"{changed}, and the new version has no approved `revision`"
+    return None
 
 
 class Registry:
-    def __init__(self, history: History, runs: Sequence[Run]) -> None:
+    def __init__(self, history: History, runs: Sequence[Run], corpora: Sequence[Corpus]) -> None:
         self._history = history
-        self._runs = [run for run in runs if run.rankings]
-        self._trials_by_path: dict[str, list[_EarlierTrial]] = {}
+        self._runs = [run for run in runs if "corpus" in run.identity]
+        self._all_runs = runs
+        self._corpora = corpora
+        self._foreknowledge_by_path: dict[str, _Foreknowledge] = {}
+
+    @cached_property
+    def timeline(self) -> Timeline | None:
+        """None where there is no history to consult. It takes a read of the whole repository."""
+        return self._history.timeline(self._all_runs)
 
     def registration(self, protocol: GateProtocol | Tolerances, run: Run) -> Registration:
-        commit = _commit_of(run)
-        short = commit[:12]
-        if self._history.missing:
-            return Registration("not_evaluated", f"no history: {self._history.missing}")
-        if not self._history.has_commit(commit):
-            return Registration("not_evaluated", f"no history: the run's commit, {short}, is not in this branch")
-        then = self._history.content_at(commit, protocol.path)
-        if not isinstance(then, GateProtocol | Tolerances):
-            return Registration("failed", f"it was not yet committed at the run's commit, {short}")
-        if then.terms != protocol.terms:
-            return Registration("failed", f"it was edited after the run's commit, {short}")
-        if self._was_on_file_at(commit, run):
-            return Registration("failed", "the report was already in the repository at the commit that it names")
-        if isinstance(protocol, GateProtocol):
-            fault = self.unlawful_change(protocol) or self._reuse_of_queries(protocol, run)
-            if fault:
-                return Registration("failed", fault)
-        return Registration("passed", f"unchanged since the run's commit, {short}")
+        timeline = self.timeline
+        if timeline is None:
+            why = self._history.missing or "git cannot read all of it"
+            return Registration("not_evaluated", f"no history: {why}", "Check from a full clone.")
+        if obstacle := self._obstacle_in_order(timeline, protocol, run):
+            return obstacle
+        if isinstance(protocol, GateProtocol) and (fault := self._foreknown(timeline, protocol, run)):
+            return Registration("failed", fault)
+        return Registration("passed", f"unchanged since the run's commit, {recorded_commit(run)[:12]}")
 
-    def _was_on_file_at(self, commit: str, run: Run) -> bool:
-        then = self._history.content_at(commit, run.path)
-        if not isinstance(then, Run):
-            return False
-        return then.run_id == run.run_id and then.report_id == run.report_id
+    def _obstacle_in_order(
+        self, timeline: Timeline, protocol: GateProtocol | Tolerances, run: Run
+    ) -> Registration | None:
+        short = recorded_commit(run)[:12]
+        commit = timeline.commit_of(run)
+        if commit is None:
+            if run.inputs is None:
+                return _undecided(f"the run's commit, {short}, is not in this clone, and the report has no `inputs`")
+            if digest_of(protocol) not in run.inputs.protocols:
+                return Registration("failed", f"it was not committed in this form at the run's commit, {short}")
+        elif not timeline.holds(commit, protocol):
+            return Registration("failed", self._why_absent(timeline, protocol, commit, short))
+
+        for copy in timeline.copies_of(run)[:1]:
+            if isinstance(copy.content, Run) and recorded_commit(copy.content)[:7] != short[:7]:
+                return Registration("failed", "the report was already in the repository, naming another commit")
+        is_in_branch = commit is not None and commit.is_in_branch
+        if is_in_branch or _precedes_report(timeline, protocol, run):
+            return None
+        return _undecided(f"the run's commit, {short}, is not in this branch, where the report is as old as the gates")
+
+    def _why_absent(self, timeline: Timeline, protocol: GateProtocol | Tolerances, commit: Commit, short: str) -> str:
+        path = self._history.prefix + protocol.path
+        if any(content.path == path for content in timeline.registered_at(commit)):
+            return f"it was edited after the run's commit, {short}"
+        return f"it was not yet committed at the run's commit, {short}"
+
+    def _foreknown(self, timeline: Timeline, protocol: GateProtocol, run: Run) -> str | None:
+        known = self._foreknowledge(timeline, protocol)
+        if known.unlawful_change:
+            return known.unlawful_change
+        versions = {known.used_queries.get(query) for query in self._queries.asked_by(run)}
+        if used_under := sorted(filter(None, versions)):
+            return f"a revision needs fresh held-out queries; these were used under version {used_under[0]!r}"
+        if earlier := known.ungated_results.get(_results_of(run)):
+            return (
+                f"{earlier} gave these very results before any threshold was committed; "
+                "name it in `baseline_report_ids` before the gates are approved, or use fresh held-out queries"
+            )
+        return None
 
     def unlawful_change(self, protocol: GateProtocol) -> str | None:
         """What is wrong, if this protocol replaced one under which results were already known."""
-        for earlier, run in self._earlier_trials(protocol):
-            changed = f"the gates were changed after the results of {run.run_id or run.report_id} were known"
-            if earlier.version == protocol.version:
-                return f"{changed}, and the version is still {protocol.version!r}"
-            if not protocol.has_revision:
-                return f"{changed}, and the new version has no approved `revision`"
-        return None
+        # A draft passes nothing, so one that was never approved is not worth a read of the whole history.
+        if not protocol.is_approved and not self._history.ever_held(protocol.path, protocol.approval_mark):
+            return None
+        if self.timeline is None:
+            return None
+        return self._foreknowledge(self.timeline, protocol).unlawful_change
 
-    def _reuse_of_queries(self, protocol: GateProtocol, candidate: Run) -> str | None:
-        queries = {ranking.query_id for ranking in candidate.rankings}
-        for earlier, run in self._earlier_trials(protocol):
-            is_reused = any(ranking.query_id in queries for ranking in run.rankings)
-            if is_reused and earlier.corpus == protocol.corpus:
-                return f"a revision needs fresh held-out queries; these were used under version {earlier.version!r}"
-        return None
-
-    def _earlier_trials(self, protocol: GateProtocol) -> list[_EarlierTrial]:
-        if protocol.path not in self._trials_by_path:
-            self._trials_by_path[protocol.path] = list(self._find_earlier_trials(protocol))
-        return self._trials_by_path[protocol.path]
-
-    def _find_earlier_trials(self, protocol: GateProtocol) -> Iterator[_EarlierTrial]:
-        if self._history.missing:
-            return
-        forms = self._earlier_forms(protocol)
-        if not forms:
-            return
-        for commit, run in self._known_results():
-            for form in forms:
-                was_in_force = is_candidate(form, run) and self._is_in_force(form, commit)
-                if was_in_force and not self._is_in_force(protocol, commit):
-                    yield _EarlierTrial(form, run)
-
-    def _is_in_force(self, protocol: GateProtocol, commit: str) -> bool:
-        then = self._history.content_at(commit, protocol.path)
-        return _has_same_terms(then, protocol)
-
-    def _earlier_forms(self, protocol: GateProtocol) -> list[GateProtocol]:
-        """The approved protocols that this one replaced, under its own name or another."""
-        forms: list[GateProtocol] = []
-        for version in self._history.versions_beside([protocol.path]):
-            form = version.content
-            if _has_same_terms(form, protocol):
-                # The log is newest first, so only what follows this protocol's first commit came before it.
-                forms.clear()
+    def withdrawn(self, run: Run, on_file: Sequence[GateProtocol]) -> list[GateProtocol]:
+        """The approved protocols that the run was made under, and that have since been edited or deleted."""
+        timeline = self.timeline
+        commit = timeline and (timeline.commit_of(run) or timeline.arrival_of(run))
+        if timeline is None or commit is None:
+            return []
+        standing = {protocol.terms for protocol in on_file}
+        found = []
+        for content in timeline.registered_at(commit):
+            if not isinstance(content, GateProtocol) or not content.path.startswith(self._history.prefix):
                 continue
-            if not isinstance(form, GateProtocol) or not form.is_approved:
+            is_gone = content.terms not in standing and not timeline.holds(timeline.head, content)
+            if is_gone and content.is_approved and is_candidate(content, run):
+                found.append(content)
+        return found
+
+    def _foreknowledge(self, timeline: Timeline, protocol: GateProtocol) -> _Foreknowledge:
+        if protocol.path in self._foreknowledge_by_path:
+            return self._foreknowledge_by_path[protocol.path]
+        lineage = Lineage(protocol, timeline, self._queries, self._history.prefix)
+        results = self._known_results(timeline)
+        fault = None
+        used_queries: dict[Hashable, str] = {}
+        for form, run in lineage.trials(results):
+            fault = fault or _fault_of_change(protocol, form, run)
+            used_queries |= dict.fromkeys(self._queries.asked_by(run), form.version)
+
+        ungated = {_results_of(run): _name_of(run) for run in lineage.ungated(results)}
+        # Thresholds are meant to be set from the baseline, and a candidate may well equal it.
+        for _, run in results:
+            if run.report_id in protocol.baseline_report_ids:
+                ungated.pop(_results_of(run), None)
+        known = _Foreknowledge(fault, used_queries, ungated)
+        self._foreknowledge_by_path[protocol.path] = known
+        return known
+
+    @cached_property
+    def _queries(self) -> Queries:
+        versions = self.timeline.versions if self.timeline else []
+        committed = [version.content for version in versions if isinstance(version.content, Corpus)]
+        return Queries([*committed, *self._corpora])
+
+    def _known_results(self, timeline: Timeline) -> list[KnownResult]:
+        """Every report, on file or once committed, at the commit that it records and where it first appeared."""
+        runs = list(self._runs)
+        results = []
+        for version in timeline.versions:
+            run = version.content
+            if not isinstance(run, Run):
                 continue
-            if version.path == protocol.path or _gates_the_same_thing(form, protocol):
-                forms.append(form._replace(path=version.path))
-        return forms
+            is_first = timeline.copies_of(run)[0] is version or timeline.arrival_of(run) is version.commit
+            if is_first:
+                results.append(KnownResult(version.commit, run))
+                runs.append(run)
+        for run in runs:
+            if commit := timeline.commit_of(run):
+                results.append(KnownResult(commit, run))
+        return results
 
-    def _known_results(self) -> Iterator[_KnownResult]:
-        """Every report, on file or once committed, with each commit at which its results were known."""
-        for run in self._runs:
-            yield from self._at_its_own_commit(run)
-        for version in self._history.versions_beside(run.path for run in self._runs):
-            if isinstance(version.content, Run):
-                yield _KnownResult(version.commit, version.content)
-                yield from self._at_its_own_commit(version.content)
 
-    def _at_its_own_commit(self, run: Run) -> Iterator[_KnownResult]:
-        commit = _commit_of(run)
-        if self._history.has_commit(commit):
-            yield _KnownResult(commit, run)
+def _precedes_report(timeline: Timeline, protocol: GateProtocol | Tolerances, run: Run) -> bool:
+    """After a squash or a rebase: whether this branch had the protocol before it had the report."""
+    arrival = timeline.arrival_of(run)
+    before = timeline.parent_of(arrival) if arrival else timeline.head
+    return before is not None and timeline.holds(before, protocol)

@@ -48,12 +48,18 @@ def _deterministic_fields(run: Run) -> dict[Hashable, object]:
     return fields
 
 
+def _read_different_corpora(one: Run, other: Run) -> bool:
+    if one.inputs is None or other.inputs is None:
+        return False
+    return one.inputs.corpus != other.inputs.corpus
+
+
 def find_repeats(run: Run, same_identity: Iterable[Run]) -> tuple[list[Run], list[str]]:
     """The runs that reproduce `run`, or else what is lacking."""
     if lacks := own_shortfalls(run):
         return [], [*lacks, NO_REPEAT]
     others = [other for other in same_identity if other.run_id != run.run_id]
-    others = [other for other in others if not own_shortfalls(other)]
+    others = [other for other in others if not own_shortfalls(other) and not _read_different_corpora(run, other)]
     fields = _deterministic_fields(run) if others else {}
     if not fields:
         return [], [NO_REPEAT]

@@ -20,8 +20,11 @@ def repository_of(folder: Path) -> Path | None:
     return None
 
 
-def git(folder: Path, *arguments: str, index: Path | None = None) -> bytes | None:
-    """What git prints; None if it fails or is not installed. `index` is read in the place of the usual one."""
+def git(folder: Path, *arguments: str, index: Path | None = None, feed: bytes | None = None) -> bytes | None:
+    """What git prints; None if it fails or is not installed.
+
+    `index` is read in the place of the usual one, and `feed` is git's input.
+    """
     # Most checks ask git nothing, and this module is slow to load.
     import subprocess
 
@@ -32,7 +35,7 @@ def git(folder: Path, *arguments: str, index: Path | None = None) -> bytes | Non
         environment["GIT_INDEX_FILE"] = str(index)
     command = ["git", "-c", "core.fsmonitor=false", "--no-replace-objects", *arguments]
     try:
-        done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, check=False)
+        done = subprocess.run(command, cwd=folder, env=environment, input=feed, capture_output=True, check=False)
     except OSError:
         return None
     return done.stdout if done.returncode == 0 else None

@@ -48,6 +48,7 @@ Positive = Annotated[int, Field(gt=0, le=_LARGEST)]
 Timestamp = Annotated[str, AfterValidator(_date_time), WithJsonSchema({"type": "string", "format": "date-time"})]
 AlwaysTrue = Annotated[Literal[True], BeforeValidator(_boolean)]
 AlwaysFalse = Annotated[Literal[False], BeforeValidator(_boolean)]
+Sha256 = Annotated[str, Field(pattern="^[0-9a-fA-F]{64}$")]
 Direction = Literal["higher_is_better", "lower_is_better"]
 
 

@@ -15,6 +15,7 @@ from cortex_reports.formats.base import (
     Model,
     Number,
     Positive,
+    Sha256,
     Text,
 )
 
@@ -91,6 +92,14 @@ class Subject(Model):
     headline: Text | None = None
 
 
+class Inputs(Model):
+    """The corpus and the protocols that the run was made under. Other writers may leave this out too."""
+
+    corpus_sha256: Sha256
+    corpus_committed: bool
+    protocol_sha256: list[Sha256]
+
+
 class ReportHeader(Model):
     run_id: Text | None = None
     report_id: Text
@@ -98,6 +107,7 @@ class ReportHeader(Model):
     protocol_version: Text
     subject: Subject | None = None
     build: Build
+    inputs: Inputs | None = None
     hardware: Hardware
     metric_definitions: Annotated[list[MetricDefinition], Field(min_length=1)]
     profiles: Annotated[list[ProfileResult], Field(min_length=1)]

@@ -16,12 +16,11 @@ from cortex_reports.formats.base import (
     Model,
     Number,
     Positive,
+    Sha256,
     Text,
     Timestamp,
 )
 from cortex_reports.formats.evidence_report import EvidenceReport
-
-Sha256 = Annotated[str, Field(pattern="^[0-9a-fA-F]{64}$")]
 
 
 class GateBaseline(Model):

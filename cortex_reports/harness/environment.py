@@ -14,7 +14,8 @@ import numpy as np
 
 from cortex_reports.files.git import git, git_text
 from cortex_reports.formats.base import Hardware
-from cortex_reports.model.run import UNKNOWN_COMMIT
+from cortex_reports.model.run import UNKNOWN_COMMIT, Run
+from cortex_reports.results.committed import read_committed
 
 if sys.platform == "win32":
     import ctypes
@@ -22,6 +23,8 @@ else:
     import resource
 
 _MEBIBYTE = 2**20
+# A report names its commit within this many bytes, so no other large file need be read.
+_HEADER_BYTES = 2**16
 
 
 class Checkout(NamedTuple):
@@ -34,7 +37,7 @@ class Checkout(NamedTuple):
 
 
 def sample_checkout(root: Path, outputs: Iterable[Path]) -> Checkout:
-    """Call it once, before anything is written. The run's own outputs do not make the tree dirty."""
+    """Call it once, before anything is written. Neither its own outputs nor other reports of this commit are dirt."""
     commit = git_text(root, "rev-parse", "--verify", "HEAD")
     top = git_text(root, "rev-parse", "--show-toplevel")
     status = git(root, "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames")
@@ -45,9 +48,27 @@ def sample_checkout(root: Path, outputs: Iterable[Path]) -> Checkout:
     for entry in status.split(b"\0"):
         # An entry is two letters, a space and a path.
         name = os.fsdecode(entry[3:])
-        if name and os.path.realpath(Path(top, name)) not in ignored:
+        file = Path(top, name)
+        if not name or os.path.realpath(file) in ignored:
+            continue
+        # Loading a Python retriever leaves these behind.
+        is_bytecode = entry.startswith(b"??") and file.match("__pycache__/*.pyc")
+        if not is_bytecode and not _is_a_report_of(commit, file):
             changed.append(name)
     return Checkout(commit, tuple(changed))
+
+
+def _is_a_report_of(commit: str, file: Path) -> bool:
+    try:
+        if not file.is_file():
+            return False
+        with file.open("rb") as stream:
+            if commit.encode() not in stream.read(_HEADER_BYTES):
+                return False
+        content = read_committed(file.read_bytes(), file.name)
+    except OSError:
+        return False
+    return isinstance(content, Run) and content.identity.get("commit") == commit
 
 
 def hardware() -> Hardware:

@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from cortex_reports.files.atomic import Destination, Write, write_files
 from cortex_reports.files.source import jsonpath_of, read_source, walk
-from cortex_reports.formats.evidence_report import EvidenceReport
+from cortex_reports.formats.evidence_report import EvidenceReport, Inputs
 from cortex_reports.harness.datasets.loading import load_dataset
 from cortex_reports.harness.datasets.model import Dataset
 from cortex_reports.harness.datasets.selection import select
 from cortex_reports.harness.environment import Checkout, sample_checkout
 from cortex_reports.harness.execution import execute
+from cortex_reports.harness.inputs import sample_inputs
 from cortex_reports.harness.profile import Profile, find_profile
 from cortex_reports.harness.report import evidence_report
 from cortex_reports.harness.writing import JsonObject, as_json, refusing_invalid_reports, report_bytes
@@ -21,9 +22,20 @@ from cortex_reports.model.errors import UnreadableError, UsageError
 from cortex_reports.model.progress import working
 from cortex_reports.model.run import Pointer
 from cortex_reports.project.config import ConfigFile
+from cortex_reports.project.project import Project
 
 _RUNS = (1, 2)
-_VARIABLE_KEYS = {"run_id", "report_id", "build", "hardware", "resources", "latency", "throughput", "intervals"}
+_VARIABLE_KEYS = {
+    "run_id",
+    "report_id",
+    "build",
+    "inputs",
+    "hardware",
+    "resources",
+    "latency",
+    "throughput",
+    "intervals",
+}
 _MISSING = "it is missing or unreadable"
 _UNLIKE_TWIN = "its twin has another commit or machine, so it would repeat nothing"
 
@@ -34,6 +46,7 @@ class Fixture(NamedTuple):
     dataset: Dataset
     profile: Profile
     files: tuple[Path, ...]
+    inputs: Inputs | None = None
 
 
 class FixtureStatus(NamedTuple):
@@ -57,6 +70,8 @@ def check_fixtures(config_file: ConfigFile) -> list[FixtureStatus]:
 @working("Running the fixtures")
 def regenerate_fixtures(config_file: ConfigFile) -> list[FixtureStatus]:
     fixtures = _configured_fixtures(config_file)
+    project = Project(root=config_file.root)
+    fixtures = [fixture._replace(inputs=sample_inputs(project, fixture.dataset)) for fixture in fixtures]
     files = [file for fixture in fixtures for file in fixture.files]
     destinations = {file: Destination.as_it_is(file) for file in files}
     checkout = sample_checkout(config_file.root, files)
@@ -99,10 +114,10 @@ def _configured_fixtures(config_file: ConfigFile) -> list[Fixture]:
 
 def _run_all(fixtures: Sequence[Fixture], checkout: Checkout) -> list[EvidenceReport]:
     reports = []
-    for dataset, profile, _ in fixtures:
+    for dataset, profile, _, inputs in fixtures:
         execution = execute(dataset, profile)
         with refusing_invalid_reports():
-            reports.append(evidence_report(dataset, profile, execution, checkout, subset="all"))
+            reports.append(evidence_report(dataset, profile, execution, checkout, subset="all", inputs=inputs))
     return reports
 
 
@@ -118,6 +133,8 @@ def _statuses(fixture: Fixture, fresh_pair: list[JsonObject]) -> list[FixtureSta
         drift = _drift(stored, fresh)
         if stored and not drift and _is_dirty(stored):
             drift = "it was recorded as dirty"
+        if stored and not drift and _corpus_digest(stored) not in (None, _corpus_digest(fresh)):
+            drift = "its corpus has changed"
         statuses.append(FixtureStatus(file, drift))
         kept.append(stored if stored and not drift else fresh)
     if _have_one_origin(*kept):
@@ -139,6 +156,11 @@ def _stored(file: Path) -> JsonObject | None:
 def _is_dirty(report: JsonObject) -> bool:
     build = report["build"]
     return isinstance(build, dict) and bool(build.get("dirty"))
+
+
+def _corpus_digest(report: JsonObject) -> object:
+    inputs = report.get("inputs")
+    return inputs.get("corpus_sha256") if isinstance(inputs, dict) else None
 
 
 def _have_one_origin(first: JsonObject, second: JsonObject) -> bool:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from cortex_reports.formats.base import Build
 from cortex_reports.formats.evidence_report import (
     EvidenceReport,
+    Inputs,
     Latency,
     Output,
     ProfileResult,
@@ -43,7 +44,12 @@ class _ScoredAnswer(NamedTuple):
 
 
 def evidence_report(
-    dataset: Dataset, profile: Profile, execution: Execution, checkout: Checkout, subset: str
+    dataset: Dataset,
+    profile: Profile,
+    execution: Execution,
+    checkout: Checkout,
+    subset: str,
+    inputs: Inputs | None = None,
 ) -> EvidenceReport:
     answers = sorted(execution.answers, key=lambda answer: answer.question.id)
     scored = [_ScoredAnswer(answer, score(answer)) for answer in answers]
@@ -57,6 +63,7 @@ def evidence_report(
         protocol_version=PROTOCOL,
         subject=_subject(dataset, profile, subset, list(columns)),
         build=Build(commit=checkout.commit, dirty=checkout.dirty),
+        inputs=inputs,
         hardware=hardware(),
         metric_definitions=[definition(name) for name in columns],
         profiles=_results_by_class(profile, scored),

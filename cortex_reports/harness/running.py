@@ -10,6 +10,7 @@ from cortex_reports.harness.datasets.model import Dataset
 from cortex_reports.harness.datasets.selection import select
 from cortex_reports.harness.environment import sample_checkout
 from cortex_reports.harness.execution import execute
+from cortex_reports.harness.inputs import sample_inputs
 from cortex_reports.harness.judged import judged_report
 from cortex_reports.harness.profile import find_profile
 from cortex_reports.harness.report import evidence_report, summarised
@@ -54,8 +55,9 @@ def run_benchmark(request: Request) -> WrittenReport:
         write_report(out, judged)
         return WrittenReport(judged.limitations, judged.gate.failures or [])
 
+    inputs = sample_inputs(project, dataset)
     execution = execute(dataset, profile)
-    report = evidence_report(dataset, profile, execution, checkout, subset)
+    report = evidence_report(dataset, profile, execution, checkout, subset, inputs)
     write_report(out, summarised(report) if request.summary else report)
     return WrittenReport(report.limitations, [])
 

@@ -21,6 +21,9 @@ class Corpus(NamedTuple):
     version: str
     labels: Mapping[str, Labels]
     path: str = ""
+    digest: str = ""
+    """The SHA-256 of its records and queries, however the file is laid out."""
+    query_texts: Mapping[str, str] = {}
 
 
 def is_held_out(split: str) -> bool:

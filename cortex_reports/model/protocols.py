@@ -1,5 +1,6 @@
 """What is registered before a run: release gates, and tolerances for timings."""
 
+import hashlib
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -20,6 +21,12 @@ class Gate(NamedTuple):
     threshold: float | None
 
 
+class BaselineHash(NamedTuple):
+    report_id: str
+    sha256: str
+    pointer: Pointer
+
+
 class GateProtocol(NamedTuple):
     version: str
     corpus: str
@@ -33,6 +40,9 @@ class GateProtocol(NamedTuple):
     """All that the file says, however it is laid out."""
     path: str = ""
     version_pointer: Pointer = ()
+    baseline_hashes: tuple[BaselineHash, ...] = ()
+    approval_mark: str = ""
+    """Text that the file holds whenever it is approved."""
 
 
 class TolerancePlace(NamedTuple):
@@ -49,3 +59,8 @@ class Tolerances(NamedTuple):
     terms: str
     path: str = ""
     places: tuple[TolerancePlace, ...] = ()
+
+
+def digest_of(protocol: GateProtocol | Tolerances) -> str:
+    """What a report stores to say that it was run under these terms."""
+    return hashlib.sha256(protocol.terms.encode()).hexdigest()

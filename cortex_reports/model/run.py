@@ -168,6 +168,16 @@ def _metric_keys(metric: str | None) -> set[str | None]:
     return {None} if metric is None else {spelling_key(metric), metric_named(metric).key}
 
 
+class RunInputs(NamedTuple):
+    """What a run was made under, by content."""
+
+    corpus: str
+    """The digest of the corpus."""
+    is_corpus_committed: bool
+    protocols: tuple[str, ...]
+    """The digests of the protocols that were committed."""
+
+
 @dataclass(frozen=True)
 class Run:
     format: str
@@ -217,6 +227,7 @@ class Run:
     """The identity fields, and `evaluator`, that were inferred from plain data. Comparisons take them as unknown."""
     format_family: str | None = None
     """Shared by the formats that one tool writes, whose runs may be set against each other."""
+    inputs: RunInputs | None = None
 
     @property
     def disowned(self) -> bool:

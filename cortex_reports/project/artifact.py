@@ -3,11 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import Path
 
 from cortex_reports.evidence.audit import audit
-from cortex_reports.files.source import Source, is_meant_as_data, parse_source, read_source
-from cortex_reports.files.text import decode
+from cortex_reports.files.source import Source, is_meant_as_data, read_source
 from cortex_reports.model.corpus import Corpus
 from cortex_reports.model.errors import UnreadableError
 from cortex_reports.model.findings import Finding, Problem
@@ -120,11 +118,3 @@ def load_artifact(path: str, file: str, layout: Layout, companions: Companions) 
         stake = stake_in(run, settings, product)
         artifact.content = replace(run, path=path, name=name, system=run.system or product, stake=stake)
     return artifact
-
-
-def read_committed(raw: bytes, path: str) -> object:
-    """What a past version of a file held; None if it cannot be read."""
-    try:
-        return read(parse_source(decode(raw), Path(path).suffix)).content
-    except UnreadableError:
-        return None

@@ -15,10 +15,11 @@ from cortex_reports.model.findings import Problem
 from cortex_reports.model.progress import tracked
 from cortex_reports.model.protocols import GateProtocol, Tolerances
 from cortex_reports.model.run import Run
-from cortex_reports.project.artifact import Artifact, load_artifact, read_committed
+from cortex_reports.project.artifact import Artifact, load_artifact
 from cortex_reports.project.companions import Companions
 from cortex_reports.project.layout import Layout
 from cortex_reports.project.selectors import system_run
+from cortex_reports.results.committed import read_committed
 
 ContentT = TypeVar("ContentT")
 

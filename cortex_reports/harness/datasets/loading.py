@@ -45,6 +45,7 @@ def load_dataset(path: Path) -> Dataset:
         raise error.as_usage_error(path) from None
     _refuse_repeats(path, "record", (document.id for document in dataset.documents))
     _refuse_repeats(path, "question", (question.id for question in dataset.questions))
+    dataset.file = path
     return dataset
 
 
@@ -82,7 +83,9 @@ def _load_native(source: Source) -> Dataset | None:
         raise UnreadableError(problem.message, *source.locate(problem.pointer))
     if not isinstance(reading.content, Corpus):
         return None
-    return native.load(RetrievalCorpus.model_validate(source.data), reading.content.labels)
+    dataset = native.load(RetrievalCorpus.model_validate(source.data), reading.content.labels)
+    dataset.digest = reading.content.digest
+    return dataset
 
 
 def _load_entries(source: Source, digest: str) -> Dataset | None:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Annotated, NamedTuple
 
 from pydantic import BeforeValidator
@@ -37,6 +38,9 @@ class Dataset:
     questions: list[Question] = field(default_factory=list)
     changes: Counter[str] = field(default_factory=Counter)
     """What the loader repaired or dropped, and how often."""
+    file: Path | None = None
+    digest: str | None = None
+    """Of a native corpus's content."""
 
     @property
     def notes(self) -> list[str]:

@@ -1,5 +1,7 @@
 """Reads cortex.retrieval-corpus/v1, and checks that it covers what the format demands."""
 
+import hashlib
+import json
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -10,6 +12,7 @@ from cortex_reports.model.corpus import Corpus, Labels
 from cortex_reports.model.findings import Problem
 from cortex_reports.model.run import Pointer
 from cortex_reports.results.reading import FileReading, broken, repeats
+from cortex_reports.results.shapes import top_object
 from cortex_reports.results.validation import validated
 
 _HINT = "Correct the corpus, and give it a new `version`."
@@ -44,7 +47,17 @@ class _Quota(NamedTuple):
 
 def read(source: Source) -> FileReading:
     corpus = validated(RetrievalCorpus, source.data)
-    return FileReading(labels_of(corpus), tuple(check_corpus(corpus)))
+    texts = {query.id: query.text for query in corpus.queries}
+    content = labels_of(corpus)._replace(digest=_digest(source), query_texts=texts)
+    return FileReading(content, tuple(check_corpus(corpus)))
+
+
+def _digest(source: Source) -> str:
+    """Reports store this, so it must never change. It is of the file's own data, which a model would trim."""
+    data = top_object(source)
+    content = {"queries": data["queries"], "records": data["records"]}
+    text = json.dumps(content, sort_keys=True, separators=(",", ":"), default=str)
+    return hashlib.sha256(text.encode()).hexdigest()
 
 
 def labels_of(corpus: RetrievalCorpus) -> Corpus:

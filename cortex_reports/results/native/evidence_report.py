@@ -18,6 +18,7 @@ from cortex_reports.model.run import (
     Ranking,
     RankingKeys,
     Run,
+    RunInputs,
     depth_of,
     known,
 )
@@ -63,8 +64,17 @@ def read_report(report: EvidenceReport, at: Pointer = (), adapted: bool = False)
         rankings=rankings,
         measured_fields=_measured_fields(report, costs),
         pointers={"dirty": (*at, "build", "dirty"), "slices": (*at, "profiles")},
+        inputs=_inputs(report),
     )
     return run, tuple(check_report(report, slices, at))
+
+
+def _inputs(report: EvidenceReport) -> RunInputs | None:
+    inputs = report.inputs
+    if inputs is None:
+        return None
+    protocols = tuple(digest.lower() for digest in inputs.protocol_sha256)
+    return RunInputs(inputs.corpus_sha256.lower(), inputs.corpus_committed, protocols)
 
 
 def _evaluator_of_metric(name: str) -> Evaluator | None:

@@ -7,12 +7,22 @@ from dataclasses import replace
 from cortex_reports.files.source import Source
 from cortex_reports.formats.base import FileModel
 from cortex_reports.formats.protocols import Approval, GateEntry, GateProtocolFile, IndependentRun, ReproProtocol
+from cortex_reports.model.errors import did_you_mean
 from cortex_reports.model.findings import Problem
-from cortex_reports.model.protocols import EXACT_FILTER, ZERO_LEAKAGE, Gate, GateProtocol, TolerancePlace, Tolerances
+from cortex_reports.model.protocols import (
+    EXACT_FILTER,
+    ZERO_LEAKAGE,
+    BaselineHash,
+    Gate,
+    GateProtocol,
+    TolerancePlace,
+    Tolerances,
+)
 from cortex_reports.model.text import name_key
 from cortex_reports.model.timestamps import instant
 from cortex_reports.results.native.evidence_report import described, read_report
 from cortex_reports.results.reading import FileReading, broken, repeats
+from cortex_reports.results.shapes import top_object
 from cortex_reports.results.validation import validated
 
 _HINT = "Correct the gate protocol before any candidate is run."
@@ -31,9 +41,28 @@ def read_gates(source: Source) -> FileReading:
         has_revision=file.revision is not None,
         terms=_terms(file),
         version_pointer=("version",),
+        baseline_hashes=tuple(_baseline_hashes(file)),
+        approval_mark="approved_at",
     )
     problems = [problem._replace(rule="gate", hint=_HINT) for problem in _check_protocol(file)]
+    if file.approval is None:
+        problems += _misspelt_approval(source)
     return FileReading(protocol, tuple(problems))
+
+
+def _baseline_hashes(file: GateProtocolFile) -> Iterator[BaselineHash]:
+    ids = file.baseline.baseline_report_ids or ()
+    hashes = file.baseline.baseline_report_sha256 or ()
+    for index, (report_id, sha256) in enumerate(zip(ids, hashes, strict=False)):
+        yield BaselineHash(report_id, sha256.lower(), ("baseline", "baseline_report_sha256", index))
+
+
+def _misspelt_approval(source: Source) -> Iterator[Problem]:
+    """The format allows unknown keys, so a slip here would leave the protocol a draft without a word."""
+    for key in top_object(source):
+        if key != "approval" and did_you_mean(str(key).lower(), ["approval"]):
+            problem = broken((key,), "is not read, so this is a draft", "Name it `approval`.")
+            yield problem._replace(severity="warning")
 
 
 def _gate(entry: GateEntry) -> Gate:
@@ -50,8 +79,8 @@ def _gate(entry: GateEntry) -> Gate:
 
 
 def _terms(file: FileModel) -> str:
-    """What the file says, whatever its layout."""
-    return json.dumps(file.model_dump(), sort_keys=True)
+    """What the file says, whatever its layout. Reports store its digest, so a new optional field must not change it."""
+    return json.dumps(file.model_dump(exclude_defaults=True), sort_keys=True)
 
 
 def _check_protocol(file: GateProtocolFile) -> Iterator[Problem]:

@@ -1,0 +1,188 @@
+"""Finds the held-out results that were known before a gate protocol had its present terms."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from cortex_reports.evidence.commits import Commit
+from cortex_reports.evidence.timeline import Timeline
+from cortex_reports.model.corpus import Corpus, is_held_out
+from cortex_reports.model.protocols import Gate, GateProtocol
+from cortex_reports.model.run import Run
+
+
+class KnownResult(NamedTuple):
+    """A run, and a commit at which its results were known."""
+
+    commit: Commit
+    run: Run
+
+
+class Trial(NamedTuple):
+    """Results that were seen under an earlier form of a protocol."""
+
+    form: GateProtocol
+    run: Run
+
+
+class Queries:
+    """Knows a query by its text as well as its ID, so a corpus that is only given a new version is not fresh."""
+
+    def __init__(self, corpora: Iterable[Corpus]) -> None:
+        """`corpora` come oldest first."""
+        self._texts: dict[tuple[str, str], set[str]] = defaultdict(set)
+        latest = {}
+        for corpus in corpora:
+            latest[corpus.version] = corpus
+            for query_id, text in corpus.query_texts.items():
+                self._texts[corpus.version, query_id].add(" ".join(text.casefold().split()))
+        self._held_out: dict[str, set[Hashable]] = {}
+        for version, corpus in latest.items():
+            ids = [query_id for query_id, labels in corpus.labels.items() if is_held_out(labels.split)]
+            self._held_out[version] = self._keys(version, ids)
+
+    def _keys(self, version: str, ids: Iterable[str]) -> set[Hashable]:
+        keys: set[Hashable] = set()
+        for query_id in ids:
+            keys.add((version, query_id))
+            keys.update(self._texts.get((version, query_id), ()))
+        return keys
+
+    def asked_by(self, run: Run) -> set[Hashable]:
+        ids = {ranking.query_id for ranking in run.rankings}
+        # A summary has no rankings, but shows the scores all the same.
+        for measurement in () if ids else run.measurements:
+            ids.update(measurement.items or ())
+        return self._keys(str(run.identity.get("corpus")), ids)
+
+    def reveals(self, run: Run, version: str) -> bool:
+        """Whether the run shows results on held-out queries of that corpus."""
+        is_on_it = run.identity.get("corpus") == version
+        if version not in self._held_out:
+            return is_on_it
+        if is_on_it and is_held_out(str(run.identity.get("split"))):
+            return True
+        return not self._held_out[version].isdisjoint(self.asked_by(run))
+
+
+def _binding_gates(protocol: GateProtocol) -> list[Gate]:
+    return [gate for gate in protocol.gates if gate.threshold is not None and gate.blocking != "advisory"]
+
+
+def _is_as_strict(gate: Gate, earlier: Gate) -> bool:
+    if gate.threshold is None or earlier.threshold is None or gate.sample_size < earlier.sample_size:
+        return False
+    subject = (gate.metric, gate.unit, gate.higher_is_better, gate.query_class)
+    if subject != (earlier.metric, earlier.unit, earlier.higher_is_better, earlier.query_class):
+        return False
+    if gate.higher_is_better:
+        return gate.threshold >= earlier.threshold
+    return gate.threshold <= earlier.threshold
+
+
+def _relaxes(protocol: GateProtocol, form: GateProtocol) -> bool:
+    """Whether a gate of `form` was lowered, dropped, made advisory or aimed at something else."""
+    gates = _binding_gates(protocol)
+    return any(not any(_is_as_strict(gate, earlier) for gate in gates) for earlier in _binding_gates(form))
+
+
+class Lineage:
+    """The earlier forms of one protocol, under any name, and what was known while they stood."""
+
+    def __init__(self, protocol: GateProtocol, timeline: Timeline, queries: Queries, prefix: str) -> None:
+        """`prefix` leads from the repository's top to the project's root."""
+        self._protocol = protocol
+        self._timeline = timeline
+        self._queries = queries
+        self._prefix = prefix
+        self._standing = {(content.path, content.terms) for content in self._gates_at(timeline.head)}
+
+    def _gates_at(self, commit: Commit) -> list[GateProtocol]:
+        return [content for content in self._timeline.registered_at(commit) if isinstance(content, GateProtocol)]
+
+    def _is_a_form(self, other: GateProtocol) -> bool:
+        """A protocol that still stands beside this one is its own, unless it gates the same metric here."""
+        if other.path == self._prefix + self._protocol.path:
+            return True
+        metrics = {gate.metric for gate in self._protocol.gates}
+        shares_a_metric = any(gate.metric in metrics for gate in other.gates)
+        if (other.path, other.terms) in self._standing:
+            return shares_a_metric and other.path.startswith(self._prefix)
+        return shares_a_metric or other.corpus == self._protocol.corpus
+
+    @cached_property
+    def _settled_by(self) -> Commit | None:
+        """The last commit of this branch that brought the present terms in."""
+        for version in reversed(self._timeline.versions):
+            commit = version.commit
+            if not commit.is_in_branch or not self._timeline.holds(commit, self._protocol):
+                continue
+            parent = self._timeline.parent_of(commit)
+            if parent is None or not self._timeline.holds(parent, self._protocol):
+                return commit
+        return None
+
+    def _came_before(self, commit: Commit) -> bool:
+        """Whether the commit knew nothing of the present terms. On another branch, only its date can tell."""
+        if self._timeline.holds(commit, self._protocol):
+            return False
+        settled = self._settled_by
+        return commit.is_in_branch or settled is None or commit.time <= settled.time
+
+    @cached_property
+    def _last_forms(self) -> dict[str, list[GateProtocol]]:
+        """By commit. Deleting a form does not end it: only another one does."""
+        forms: dict[str, list[GateProtocol]] = {}
+        for commit in self._timeline.commits.values():
+            present = [form for form in self._gates_at(commit) if self._is_a_form(form)]
+            forms[commit.id] = present or forms.get(commit.parent or "", [])
+        return forms
+
+    @cached_property
+    def _stricter_forms(self) -> list[tuple[Commit, GateProtocol]]:
+        """Those written before the present terms were, newest first."""
+        settled = self._settled_by
+        found = []
+        for commit, path, content, _ in reversed(self._timeline.versions):
+            is_later = settled is not None and commit.position > settled.position
+            if is_later or not isinstance(content, GateProtocol) or not self._came_before(commit):
+                continue
+            form = content._replace(path=path)
+            if self._is_a_form(form) and _relaxes(self._protocol, form):
+                found.append((commit, form))
+        return found
+
+    def trials(self, results: Sequence[KnownResult]) -> Iterator[Trial]:
+        for commit, run in results:
+            if not self._came_before(commit):
+                continue
+            for form in self._forms_changed_since(commit, run):
+                if run.report_id not in form.baseline_report_ids:
+                    yield Trial(form, run)
+
+    def _forms_changed_since(self, commit: Commit, run: Run) -> Iterator[GateProtocol]:
+        """An approved form may not change at all once it has results. A draft may, but not to ask for less."""
+        reveals_present_corpus = self._queries.reveals(run, self._protocol.corpus)
+        for form in self._last_forms[commit.id]:
+            is_same_file = form.path == self._prefix + self._protocol.path
+            if form.is_approved and (is_same_file or reveals_present_corpus):
+                if self._queries.reveals(run, form.corpus):
+                    yield form
+            elif reveals_present_corpus and _relaxes(self._protocol, form):
+                yield form
+        if not reveals_present_corpus:
+            return
+        for written, form in self._stricter_forms:
+            if written.position < commit.position:
+                return
+            if run.report_id not in form.baseline_report_ids:
+                yield form
+                return
+
+    def ungated(self, results: Sequence[KnownResult]) -> Iterator[Run]:
+        """The runs whose results were known before there was any threshold."""
+        for commit, run in results:
+            had_threshold = any(_binding_gates(form) for form in self._last_forms[commit.id])
+            if not had_threshold and self._came_before(commit):
+                yield run
