@@ -141,6 +141,18 @@ def test_a_draft_may_be_approved_or_tightened_after_results(ws, draft):
     assert (standing(ws), ws.errors()) == (("release", ""), [])
 
 
+def test_a_later_run_on_a_branch_that_fell_behind_holds_no_threshold(ws, monkeypatch):
+    ws.reports(corpus=b.corpus(), gates=b.gates(1.01, approval=None))
+    old = ws.commit()
+    release(ws)
+    ws.git("checkout", "-qb", "behind", old)
+    ws.reports(late=b.evidence("late", old, latency=9))
+    monkeypatch.setenv("GIT_COMMITTER_DATE", "2090-01-01T00:00:00Z")
+    ws.commit()
+    ws.git("checkout", "-q", "-")
+    assert standing(ws) == ("release", "")
+
+
 @pytest.mark.parametrize(("split", "expected"), [("development", "release"), ("held-out", "reproduced")])
 def test_only_held_out_results_fix_a_threshold_and_a_summary_is_one(ws, split, expected):
     prepare(ws)

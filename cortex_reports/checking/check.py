@@ -143,6 +143,7 @@ def _gaps(project: Project, artifacts: Sequence[Artifact], only_read: Sequence[s
     for path in only_read:
         yield f"the values in {path} (plain data that no doc cites)"
     yield from placeholders(project)
+    yield from protocols.unchecked_baselines(project, artifacts)
     reports_by_corpus: Counter[str] = Counter()
     for artifact in artifacts:
         run = artifact.run

@@ -2,17 +2,14 @@
 
 import os
 import posixpath
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from cortex_reports.evidence.commits import EVERY_BRANCH, GitReadError
 from cortex_reports.evidence.timeline import Timeline, file_hashes
-from cortex_reports.files.git import git, git_text, repository_of
+from cortex_reports.files.git import git, git_text
 from cortex_reports.model.run import Run
-
-# A command line has a limit. Past this many files, their folders are named instead.
-_MOST_ARGUMENTS = 200
 
 
 class History:
@@ -82,28 +79,3 @@ class History:
             return False
         stored = git(self._root, "cat-file", "blob", f"HEAD:./{path}")
         return stored is not None and not file_hashes(stored).isdisjoint(self.hashes_on_disk(path))
-
-    def left_out(self, paths: Collection[str]) -> set[str]:
-        """Those of these files that git ignores or has stopped tracking. A new file is not yet left out."""
-        if not paths or repository_of(self._root) is None:
-            return set()
-        untracked = self._listed_among(paths, "ls-files", "--others")
-        not_ignored = self._listed_among(untracked, "ls-files", "--others", "--exclude-standard")
-        once_tracked = self._listed_among(not_ignored, "log", "--format=", "--name-only", "--relative")
-        return (untracked - not_ignored) | once_tracked
-
-    def _listed_among(self, paths: Collection[str], *command: str) -> set[str]:
-        if not paths:
-            return set()
-        asked_for = paths if len(paths) < _MOST_ARGUMENTS else _folders_of(paths)
-        output = git(self._root, *command, "-z", "--", *asked_for) or b""
-        names = _split_names(os.fsdecode(output))
-        return set(names).intersection(paths)
-
-
-def _folders_of(paths: Iterable[str]) -> list[str]:
-    return sorted({str(PurePosixPath(path).parent) for path in paths})
-
-
-def _split_names(output: str) -> list[str]:
-    return [name.strip("\n") for name in output.split("\0")]

@@ -136,8 +136,10 @@ class Registry:
     def withdrawn(self, run: Run, on_file: Sequence[GateProtocol]) -> list[GateProtocol]:
         """The approved protocols that the run was made under, and that have since been edited or deleted."""
         timeline = self.timeline
-        commit = timeline and (timeline.commit_of(run) or timeline.arrival_of(run))
-        if timeline is None or commit is None:
+        if timeline is None:
+            return []
+        commit = timeline.commit_of(run) or timeline.arrival_of(run)
+        if commit is None:
             return []
         standing = {protocol.terms for protocol in on_file}
         found = []
@@ -162,7 +164,7 @@ class Registry:
 
         ungated = {_results_of(run): _name_of(run) for run in lineage.ungated(results)}
         # Thresholds are meant to be set from the baseline, and a candidate may well equal it.
-        for _, run in results:
+        for _, run, _ in results:
             if run.report_id in protocol.baseline_report_ids:
                 ungated.pop(_results_of(run), None)
         known = _Foreknowledge(fault, used_queries, ungated)
@@ -177,19 +179,20 @@ class Registry:
 
     def _known_results(self, timeline: Timeline) -> list[KnownResult]:
         """Every report, on file or once committed, at the commit that it records and where it first appeared."""
-        runs = list(self._runs)
         results = []
-        for version in timeline.versions:
-            run = version.content
-            if not isinstance(run, Run):
-                continue
-            is_first = timeline.copies_of(run)[0] is version or timeline.arrival_of(run) is version.commit
-            if is_first:
-                results.append(KnownResult(version.commit, run))
-                runs.append(run)
-        for run in runs:
+        for run in self._runs:
             if commit := timeline.commit_of(run):
-                results.append(KnownResult(commit, run))
+                results.append(KnownResult(commit, run, None))
+        for version in timeline.versions:
+            content = version.content
+            if not isinstance(content, Run):
+                continue
+            is_first = timeline.copies_of(content)[0] is version or timeline.arrival_of(content) is version.commit
+            if not is_first:
+                continue
+            results.append(KnownResult(version.commit, content, version.commit))
+            if commit := timeline.commit_of(content):
+                results.append(KnownResult(commit, content, version.commit))
         return results
 
 

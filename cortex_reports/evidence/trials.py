@@ -17,6 +17,8 @@ class KnownResult(NamedTuple):
 
     commit: Commit
     run: Run
+    reported_in: Commit | None
+    """The commit that first held its report, if one did."""
 
 
 class Trial(NamedTuple):
@@ -63,7 +65,9 @@ class Queries:
             return is_on_it
         if is_on_it and is_held_out(str(run.identity.get("split"))):
             return True
-        return not self._held_out[version].isdisjoint(self.asked_by(run))
+        shared = self._held_out[version] & self.asked_by(run)
+        # Within one corpus only IDs count: two splits may put the same words to different projects.
+        return any(isinstance(key, tuple) for key in shared) if is_on_it else bool(shared)
 
 
 def _binding_gates(protocol: GateProtocol) -> list[Gate]:
@@ -130,6 +134,13 @@ class Lineage:
         settled = self._settled_by
         return commit.is_in_branch or settled is None or commit.time <= settled.time
 
+    def _was_known_before(self, result: KnownResult) -> bool:
+        """A late run on a branch that had fallen behind told this branch nothing."""
+        reported = result.reported_in
+        if reported and not reported.is_in_branch and not self._came_before(reported):
+            return False
+        return self._came_before(result.commit)
+
     @cached_property
     def _last_forms(self) -> dict[str, list[GateProtocol]]:
         """By commit. Deleting a form does not end it: only another one does."""
@@ -154,9 +165,7 @@ class Lineage:
         return found
 
     def trials(self, results: Sequence[KnownResult]) -> Iterator[Trial]:
-        for commit, run in results:
-            if not self._came_before(commit):
-                continue
+        for commit, run, _ in filter(self._was_known_before, results):
             for form in self._forms_changed_since(commit, run):
                 if run.report_id not in form.baseline_report_ids:
                     yield Trial(form, run)
@@ -182,7 +191,7 @@ class Lineage:
 
     def ungated(self, results: Sequence[KnownResult]) -> Iterator[Run]:
         """The runs whose results were known before there was any threshold."""
-        for commit, run in results:
+        for commit, run, _ in filter(self._was_known_before, results):
             had_threshold = any(_binding_gates(form) for form in self._last_forms[commit.id])
-            if not had_threshold and self._came_before(commit):
+            if not had_threshold:
                 yield run

@@ -75,16 +75,36 @@ class Schema:
 
         validator_class = validator_for(self._schema, Draft202012Validator)
         for error in validator_class(self._schema).iter_errors(data):
-            yield from _describe(best_match([error]) or error)
+            for fault in _within_optional(error):
+                yield from _describe(best_match([fault]) or fault)
 
     def _quote_verdict(self, data: Any) -> dict[Pointer, str]:
         """For what jsonschema lets through: NaN, and a bad `date-time`."""
         not_finite = non_finite_numbers(data)
         faults = {}
-        for error in islice(self._validator.iter_errors(data), _MOST_ERRORS):
+        for verdict in islice(self._validator.iter_errors(data), _MOST_ERRORS):
+            error = _innermost(verdict)
             pointer = tuple(error.instance_path)
             faults[pointer] = not_finite.get(pointer) or _not_valid(error.message)
         return faults
+
+
+def _within_optional(error: "ValidationError") -> Iterator["ValidationError"]:
+    """Where a field may also be null, the faults are those of its other form, which name the key inside."""
+    forms: Any = error.validator_value
+    if error.validator != "anyOf" or forms[1:] != [{"type": "null"}]:
+        yield error
+        return
+    for inner in error.context:
+        if inner.relative_schema_path[0] == 0:
+            yield from _within_optional(inner)
+
+
+def _innermost(error: Any) -> Any:
+    """Of an error of jsonschema-rs in a field with several forms, the deepest in the first form."""
+    while forms := getattr(error.kind, "context", None):
+        error = forms[0][0]
+    return error
 
 
 def non_finite_numbers(data: object) -> dict[Pointer, str]:
