@@ -35,6 +35,8 @@ def replay(ws, session):
     "page", [file.name for file in sorted(MANUAL.glob("*.md")) if re.search("```(?!text)\\w", file.read_text())]
 )
 def test_examples(ws, page):
+    if page == "evidence.md":
+        pytest.skip("its steps need a repository, so test_gate_history.py runs them")
     if page in IN_THIS_PROJECT:
         shutil.copytree(ROOT / "reports/fixtures", ws.root / "reports/fixtures")
         ws.write("README.md", "# Example")
