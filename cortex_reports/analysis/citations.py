@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from cortex_reports.analysis.analyser import Analysis
@@ -13,7 +14,7 @@ from cortex_reports.claims.values import Citation
 from cortex_reports.docs.model import Cell, Passage, Section
 from cortex_reports.evidence.comparison import Comparison
 from cortex_reports.language.sentences import Sentence
-from cortex_reports.model.run import Measurement
+from cortex_reports.model.run import Measurement, Run
 
 # A marker may stand just past the full stop.
 _PAST_THE_END = 2
@@ -38,14 +39,22 @@ class Evidence:
     """For a raw value, its key."""
     baselines: set[str] = field(default_factory=set)
     """The paths of the runs that the text sets others against, as in "up from 26%"."""
+    weakest: Citation | None = field(default=None, init=False)
+    """Kept once it is found: every sentence of a section may ask for it."""
     _expressions: set[str] = field(default_factory=set)
 
     def __bool__(self) -> bool:
         return bool(self.cited) or self.has_unchecked
 
-    @property
+    @cached_property
     def citations(self) -> list[Citation]:
+        """Asked for only once everything is cited."""
         return list(self.cited.values())
+
+    @cached_property
+    def runs(self) -> list[Run]:
+        by_name = {(run.path, run.name): run for run, _ in self.citations}
+        return list(by_name.values())
 
     def cite(self, citations: Iterable[Citation]) -> None:
         for citation in citations:

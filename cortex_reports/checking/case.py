@@ -57,7 +57,7 @@ class Case(NamedTuple):
     def cites_subject(self) -> bool:
         if self.assertion.subject is None:
             return bool(self.citations)
-        return any(self.is_of_subject(citation.run) for citation in self.citations)
+        return any(map(self.is_of_subject, self.evidence.runs))
 
     def system_of(self, run: Run) -> str:
         return run.system or self.product
@@ -73,7 +73,9 @@ class Case(NamedTuple):
         return self.project.assessor.assess(citation.run, citation.measurement)
 
     def weakest(self) -> tuple[Run, Assessment]:
-        citation = min(self.citations, key=lambda citation: self.assess(citation).evidence_class)
+        if self.evidence.weakest is None:
+            self.evidence.weakest = min(self.citations, key=lambda citation: self.assess(citation).evidence_class)
+        citation = self.evidence.weakest
         return citation.run, self.assess(citation)
 
 

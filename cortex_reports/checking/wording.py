@@ -73,7 +73,7 @@ def _uncited(doc: Doc, passage: Passage, case: Case) -> Finding:
 def _unsupported(doc: Doc, passage: Passage, case: Case, shortfall: Shortfall) -> Finding:
     span = passage.source_of(case.assertion.start, case.assertion.end)
     message = f"“{_phrase(passage, case)}” is not supported: {shortfall.reason}"
-    paths = tuple(dict.fromkeys(citation.run.path for citation in case.citations))
+    paths = tuple(dict.fromkeys(run.path for run in case.evidence.runs))
     finding = doc.finding(case.assertion.rule, span, message, shortfall.hint, paths)
     return finding._replace(severity=shortfall.severity, firmness=_firmness(case))
 
@@ -88,7 +88,7 @@ def _shortfall(case: Case) -> Shortfall | None:
 
 
 def _firmness(case: Case) -> Firmness:
-    if not any(citation.run.disowned for citation in case.citations):
+    if not any(run.disowned for run in case.evidence.runs):
         return "free"
     return "fixed" if case.assertion.rule == "release-wording" else "block-waiver-only"
 
@@ -103,7 +103,7 @@ def _is_concession(case: Case) -> bool:
     if assertion.rule == "release-wording":
         return cites_only_others and assertion.sentence.mentions("more")
     if assertion.rule == "superiority-wording":
-        cites_us = any(name_key(case.system_of(citation.run)) == product for citation in case.citations)
+        cites_us = any(name_key(case.system_of(run)) == product for run in case.evidence.runs)
         return cites_us or cites_only_others or assertion.sentence.mentions("ourselves")
     return False
 

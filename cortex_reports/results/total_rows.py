@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from itertools import repeat
 from typing import Any
 
 from cortex_reports.model.decimals import stored_as
@@ -24,7 +25,8 @@ def total_rows(rows: Sequence[Any], names: Sequence[str] = ()) -> set[int]:
     """The indices of the rows that are no items. `names` are the rows' keys, where they stand in an object."""
     columns: dict[str | None, Sequence[object]] = {None: names}
     for key in _label_keys(rows):
-        columns[key] = [row.get(key) if isinstance(row, dict) else None for row in rows]
+        if _may_hold_a_label(rows, key):
+            columns[key] = [row.get(key) if isinstance(row, dict) else None for row in rows]
     totals: set[int] = set()
     for label_key, cells in columns.items():
         labels = _labels_among(cells)
@@ -47,6 +49,15 @@ def _label_keys(rows: Sequence[Any]) -> set[str]:
             if position == 0 or names_rows or vocabulary.is_item_id(key):
                 keys.add(key)
     return keys
+
+
+def _may_hold_a_label(rows: Sequence[Any], key: str) -> bool:
+    """Rules out a long column several times faster than a look at each cell."""
+    try:
+        return not _SPELLINGS.keys().isdisjoint(map(dict.get, rows, repeat(key)))
+    except TypeError:
+        # A row is no object, or a cell is one.
+        return True
 
 
 def _labels_among(cells: Sequence[object]) -> dict[int, str]:

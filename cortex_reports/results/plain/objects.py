@@ -66,7 +66,7 @@ def as_records(node: Record, at: Pointer, heading: str, keys: Keys) -> Records |
 
 
 def is_array_of_records(node: object) -> bool:
-    return isinstance(node, list) and bool(node) and all(isinstance(record, dict) for record in node)
+    return isinstance(node, list) and bool(node) and all(issubclass(kind, dict) for kind in set(map(type, node)))
 
 
 def _keyed_by_id(node: Record, at: Pointer, heading: str, keys: Keys) -> Records | None:

@@ -15,10 +15,12 @@ from cortex_reports.model.run import Run
 from cortex_reports.results.count_checks import check_names, check_tallies
 from cortex_reports.results.field_names import about_the_run, candidates_in, why_unfinished
 from cortex_reports.results.plain.collect import candidates_of
+from cortex_reports.results.plain.columns import sample_of
 from cortex_reports.results.plain.keys import Keys, check_roles
 from cortex_reports.results.plain.measurements import measurements_of
 from cortex_reports.results.plain.naming import name_all
 from cortex_reports.results.plain.notes import Notes
+from cortex_reports.results.plain.objects import is_array_of_records
 from cortex_reports.results.reading import FileReading, Guide
 
 _CATEGORY_FIELDS = ("category", "category_name", "question_type")
@@ -52,9 +54,10 @@ def _why_incomplete(parts: list[dict[str, Any]]) -> str | None:
 
 
 def _check_categories(data: Any) -> Iterator[Problem]:
-    if not isinstance(data, list) or not all(isinstance(record, dict) for record in data):
+    if not is_array_of_records(data):
         return
-    present: set[str] = set().union(*data)
-    for key in filter(present.__contains__, _CATEGORY_FIELDS):
+    for key in _CATEGORY_FIELDS:
+        if not any(key in record for record in sample_of(data)):
+            continue
         sizes = Counter([str(record.get(key)) for record in data])
         yield from check_names(sizes, ())
