@@ -129,3 +129,9 @@ def test_an_indexed_path_selects_what_the_standard_says(path):
 def test_a_name_is_suggested_among_thousands(slip):
     names = KnownNames(f"shard_{number}_ms" for number in range(5000))
     assert names.suggestion(slip) == "Did you mean `shard_1234_ms`?"
+
+
+@pytest.mark.parametrize("second", ['{"ms": 1, "ms": 2}', '{"ms": }'])
+def test_a_fault_in_flat_lines_is_placed(ws, second):
+    ws.write("reports/a.jsonl", f'{{"ms": 1}}\n{second}\n{{"ms": 3}}\n')
+    assert [(finding["rule"], finding["line"]) for finding in ws.findings("# A\n")] == [("unreadable", 2)]

@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from cortex_reports.files.text import LINE_BREAK, Text
@@ -36,6 +37,31 @@ _DECODER = json.JSONDecoder(object_pairs_hook=_object)
 
 
 def parse_values(text: Text) -> TopLevelValues:
+    parsed = _flat_lines(text.content) or _one_by_one(text)
+    if _is_too_deep(text.content):
+        raise too_deep()
+    return parsed
+
+
+def _flat_lines(content: str) -> TopLevelValues | None:
+    """JSON Lines of objects that hold no other, read in one call. None for anything else, and for any fault."""
+    body = content.removesuffix("\n")
+    count = body.count("}\n{") + 1
+    is_one_object_a_line = body.count("\n") + 1 == body.count("{") == body.count("}") == count
+    if count == 1 or not is_one_object_a_line or not (body.startswith("{") and body.endswith("}")):
+        return None
+    try:
+        records = json.loads("[" + body.replace("\n", ",\n") + "]")
+    except (ValueError, RecursionError):
+        return None
+    # Each key has a colon. With any more colons than keys, a key may have been repeated.
+    if len(records) != count or sum(map(len, records)) != body.count(":"):
+        return None
+    lengths = [len(line) + 1 for line in body.split("\n")]
+    return TopLevelValues(records, list(accumulate(lengths[:-1], initial=0)))
+
+
+def _one_by_one(text: Text) -> TopLevelValues:
     values = []
     offsets = []
     start = _start_of_value(text, 0)
@@ -45,8 +71,6 @@ def parse_values(text: Text) -> TopLevelValues:
         offsets.append(start)
         is_followed_by_a_record = text.content[end : end + 2] == "\n{"
         start = end + 1 if is_followed_by_a_record else _start_of_value(text, end)
-    if _is_too_deep(text.content):
-        raise too_deep()
     return TopLevelValues(values, offsets)
 
 
