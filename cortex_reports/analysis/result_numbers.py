@@ -93,7 +93,8 @@ def unbound_results(analysis: Analysis) -> Iterator[tuple[Passage, WrittenNumber
 def _speaks_of_results(prose: DocProse, passage: Passage) -> bool:
     if passage.cell:
         return any(header.mentions("measured_thing") for header in prose.headers(passage.cell))
-    return prose.of(passage).mentions("measured_thing")
+    text = prose.of(passage)
+    return text.may_mention("measured_thing") and text.mentions("measured_thing")
 
 
 def _unmarked_numbers(analysis: Analysis, passage: Passage) -> Iterator[WrittenNumber]:

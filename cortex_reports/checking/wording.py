@@ -55,7 +55,7 @@ def _passages_on_results(
         has_markers = bool(evidence.of_section(section)) or section in evidence.sections_with_unchecked
         is_on_results = has_markers or section in result_sections
         for passage in section.passages:
-            if is_on_results or analysis.prose.of(passage).mentions("benchmark_talk"):
+            if is_on_results or analysis.prose.of(passage).may_mention("benchmark_talk"):
                 yield passage
 
 

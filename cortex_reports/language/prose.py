@@ -24,6 +24,7 @@ THIS_PROJECT = "this project"
 TextSpan = tuple[int, int]
 _FEW_WORDS = re.compile(r"[^\W\d_]+(?:[ -][^\W\d_]+){0,4}")
 _LAST_WORD = re.compile(r"\b(\w+)(:?) \Z")
+_ROUGH_WORD = re.compile(r"[^\W_]+")
 _LOOK_BACK = 16
 
 
@@ -39,8 +40,8 @@ class ProseReader:
         self.lexicon = lexicon
         self.product = product or THIS_PROJECT
         self.tokeniser = Tokeniser(lexicon.spellings)
-        names = SystemNames(self.tokeniser, product, (*systems, *lexicon.rivals))
-        self.splitter = SentenceSplitter(lexicon, names)
+        self.names = SystemNames(self.tokeniser, product, (*systems, *lexicon.rivals))
+        self.splitter = SentenceSplitter(lexicon, self.names)
         self.unit_words = UnitWords(lexicon)
         self._read: dict[object, Prose] = {}
 
@@ -154,6 +155,15 @@ class Prose:
         if words.start >= words.end:
             return ""
         return self.text[sentence.spans[words.start][0] : sentence.spans[words.end - 1][1]]
+
+    def may_mention(self, word_class: str) -> bool:
+        """A test that spares cutting most text into sentences. It serves for a class of words and systems' names."""
+        rough_words = self._rough_words
+        return self.lexicon[word_class].may_occur(rough_words) or self.reader.names.may_occur(rough_words)
+
+    @cached_property
+    def _rough_words(self) -> list[str]:
+        return _ROUGH_WORD.findall(fold(self.text))
 
     def mentions(self, word_class: str) -> bool:
         if word_class not in self._mentions:

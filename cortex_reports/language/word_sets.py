@@ -8,7 +8,7 @@ ahead_of       several words as one member
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import compress, count, repeat
+from itertools import compress, count
 from typing import NamedTuple
 
 from cortex_reports.language.symbols import DECIMAL, NUMBER
@@ -25,7 +25,7 @@ class WordRange(NamedTuple):
 
 
 class WordSet:
-    __slots__ = ("_beginnings", "_endings", "_exact", "_sequences", "_starters")
+    __slots__ = ("_beginnings", "_endings", "_exact", "_sequences", "_starters", "_tried")
 
     def __init__(self, members: Sequence[str]) -> None:
         self._exact: set[str] = set()
@@ -45,26 +45,32 @@ class WordSet:
         self._beginnings = tuple(beginnings)
         self._endings = tuple(endings)
         self._starters = self._exact.union(self._sequences)
+        self._tried: set[str] | None = set() if beginnings or endings else None
 
     def __contains__(self, word: str) -> bool:
         """Whether the word is a member by itself."""
         return word in self._exact or word.startswith(self._beginnings) or word.endswith(self._endings)
 
     def may_start_with(self, word: str) -> bool:
-        return word in self._starters or word.startswith(self._beginnings) or word.endswith(self._endings)
+        self._learn((word,))
+        return word in self._starters
 
     def possible_starts(self, words: Sequence[str]) -> list[int]:
-        has_wildcards = bool(self._beginnings or self._endings)
-        may_start_with = self.may_start_with if has_wildcards else self._starters.__contains__
-        return list(compress(count(), map(may_start_with, words)))
+        self._learn(words)
+        return list(compress(count(), map(self._starters.__contains__, words)))
 
     def may_occur(self, words: Collection[str]) -> bool:
         """A quick test that rules most sentences out."""
-        if not self._starters.isdisjoint(words):
-            return True
-        if self._beginnings and any(map(str.startswith, words, repeat(self._beginnings))):
-            return True
-        return bool(self._endings) and any(map(str.endswith, words, repeat(self._endings)))
+        self._learn(words)
+        return not self._starters.isdisjoint(words)
+
+    def _learn(self, words: Collection[str]) -> None:
+        """Tries the wildcards on each new word, once. From then on a lookup in a set answers for it."""
+        if self._tried is None or self._tried.issuperset(words):
+            return
+        new = set(words) - self._tried
+        self._starters.update(filter(self.__contains__, new))
+        self._tried |= new
 
     def ends(self, words: Sequence[str], start: int) -> list[int]:
         """Where each member that begins at `start` ends, longest first."""
