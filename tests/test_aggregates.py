@@ -135,3 +135,72 @@ def test_a_name_is_suggested_among_thousands(slip):
 def test_a_fault_in_flat_lines_is_placed(ws, second):
     ws.write("reports/a.jsonl", f'{{"ms": 1}}\n{second}\n{{"ms": 3}}\n')
     assert [(finding["rule"], finding["line"]) for finding in ws.findings("# A\n")] == [("unreadable", 2)]
+
+
+DOUBTFUL_SIGNS = [
+    {"success": False},
+    {"failed": True},
+    {"returncode": 137},
+    {"status_code": 503},
+    {"state": "FAIL"},
+    {"errors": ["refused"]},
+    {"result": {"error": "refused"}},
+]
+
+
+@pytest.mark.parametrize("sign", DOUBTFUL_SIGNS)
+def test_an_unsuccessful_item_failed_only_if_it_took_no_time(ws, sign):
+    ws.reports(a=[{"ms": 10, "score": 1}, {"ms": 0, "score": 0, **sign}], b=[OK, {"ms": 30, **sign}])
+    assert faults_of("mean(a#[*].ms)") == ["incomplete-run"]
+    assert faults_of("mean(a#[*].score)") == []
+    assert faults_of("mean(b#[*].ms)") == []
+
+
+@pytest.mark.parametrize("sign", [{"timed_out": True}, {"status": "OOM"}, {"status": "skipped"}])
+def test_an_item_that_never_ended_failed(ws, sign):
+    ws.reports(a=[OK, {"ms": 30, **sign}])
+    assert faults_of("mean(a#[*].ms)") == ["incomplete-run"]
+
+
+def test_timeouts_may_themselves_be_cited(ws):
+    ws.reports(a=[{"ms": 1, "timed_out": False}, {"ms": 30, "timed_out": True}])
+    assert faults_of("mean(a#[*].timed_out)") == []
+    assert faults_of("mean(a#[?@.timed_out==true].ms)") == []
+
+
+@pytest.mark.parametrize(
+    ("beside", "faults"),
+    [
+        ({"errors": [{"id": 3, "error": "timeout"}]}, ["incomplete-run"]),
+        ({"n_total": 5, "n_failed": 3}, ["incomplete-run"]),
+        ({"n_total": 2, "n_failed": 1}, []),
+        ({"failures": [{"id": 1, "answer": "elm"}]}, []),
+        ({"errors": []}, []),
+    ],
+)
+def test_failures_that_are_kept_beside_the_records(ws, beside, faults):
+    ws.reports(a={"results": [OK, SLOW], **beside})
+    assert faults_of("mean(a#results[*].ms)") == faults
+    assert faults_of("mean(a#results[?@.ms!=null].ms)") == []
+
+
+@pytest.mark.parametrize(
+    ("closing", "total"),
+    [
+        ([{"fold": "mean", "ms": 30}, {"fold": "std", "ms": 26.5}], 90),
+        ([{"fold": "Total (3 folds)", "ms": 90}], 90),
+        ([{"fold": "Avg.", "ms": 30}], 90),
+        ([{"fold": "geomean", "ms": 22.9}], 90),
+        ([{"type": "summary", "ms": 90}], 90),
+        ([{"fold": "a_stddev", "run_type": "aggregate", "ms": 26.5}], 90),
+        ([{"fold": "mean", "ms": 4}, {"fold": "max", "ms": 6}], 100),
+    ],
+)
+def test_closing_rows_are_no_items_if_they_sum_up_the_others(ws, closing, total):
+    ws.reports(a=[{"fold": "a", "ms": 10}, {"fold": "b", "ms": 20}, {"fold": "c", "ms": 60}, *closing])
+    assert value_of("sum(a#[*].ms)").number == total
+
+
+def test_a_size_beside_scores_is_not_one_of_them(ws):
+    ws.reports(a={"easy": 0.75, "hard": 0.25, "n": 100})
+    assert value_of("mean(a#*)").number == 0.5

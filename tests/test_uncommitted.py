@@ -74,3 +74,12 @@ def test_a_file_in_a_submodule_counts(ws):
     assert ws.rules() == ["uncommitted-artifact"]
     ws.git("add", "reports")
     assert ws.rules() == []
+
+
+def test_a_doc_is_not_committed_in_a_version_that_was_not_checked(ws, monkeypatch):
+    ws.write("README.md", CLAIM.format(99))
+    ws.git("add", "-A")
+    ws.write("README.md", CLAIM.format(70))
+    assert ws.rules() == []
+    monkeypatch.setenv("PRE_COMMIT", "1")
+    assert ws.rules() == ["uncommitted-artifact"]

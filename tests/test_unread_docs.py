@@ -32,6 +32,7 @@ def found(ws, *paths):
         ("notes.txt", FALSE.encode("utf-16"), 3),
         ("notes.html", b"\xc3\xa9\xff\n" + TRUE.encode(), 2),
         ("docs/a.mdx", "99%{/* claim: run#accuracy */}", 1),
+        ("README.md.j2", "99%<!-- claim: run#accuracy -->", 1),
         ("docs/a.rst", 'Title\n\n.. claim "99%": run\n\n99%\n', 3),
         ("paper/a.tex", '% claim "99%": run\n99\\%\n', 1),
         ("a.ipynb", {"cells": [{"source": [TRUE]}]}, 5),

@@ -10,7 +10,9 @@ FIXTURES = Path(__file__).parent.parent / "reports" / "fixtures"
 
 
 def keys_in_order(path):
-    return re.findall(r'(?m)^ *"[^"]+":', path.read_text(encoding="utf-8"))
+    """Without `inputs`, which reports of the first release lack."""
+    text = re.sub(r'"inputs": \{[^}]*\}', "", path.read_text(encoding="utf-8"))
+    return re.findall(r'(?m)^ *"[^"]+":', text)
 
 
 def test_a_report_has_the_keys_of_a_stored_one_in_the_same_order(ws):

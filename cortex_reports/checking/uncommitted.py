@@ -12,7 +12,11 @@ from cortex_reports.project.repository import Repository, is_committing
 def uncommitted_artifacts(analyser: Analyser, analysis: Analysis) -> Iterator[Finding]:
     repository = analyser.project.repository
     document = analysis.document
-    for path, place in _first_citations(analysis).items():
+    citations = _first_citations(analysis)
+    if citations and is_committing() and _is_staged_otherwise(repository, document.path, document.path):
+        message = "this doc has changes that are not staged, so the commit holds a version that was not checked"
+        yield document.finding("uncommitted-artifact", min(citations.values()), message, "Stage it with `git add`.")
+    for path, place in citations.items():
         if Path(path).is_absolute() or not repository.is_in_git:
             continue
         if not repository.has(path):

@@ -8,14 +8,18 @@ from typing import Any, NamedTuple
 from cortex_reports.claims.trail import Fork, Trail
 from cortex_reports.files.source import jsonpath_of
 from cortex_reports.model.errors import FindingError
+from cortex_reports.model.metric import metric_named
 from cortex_reports.model.run import Pointer, Run
 from cortex_reports.results.data_index import MISSING, value_at
+from cortex_reports.results.failure_signs import failure_sign, failures_beside
 from cortex_reports.results.field_names import is_status, why_member_failed, why_no_result
 from cortex_reports.results.plain import vocabulary
+from cortex_reports.results.reading import finite
 from cortex_reports.results.slice_names import SPELL_ALIKE
 from cortex_reports.results.total_rows import total_rows
 
 _TYPE_KEY = re.compile(r"_?(?:record_?)?(?:type|kind)|event")
+_NEVER_ZERO = ("time", "throughput", "bytes")
 _HINTS = {
     "incomplete-run": "Run those again, or leave them out with a filter or a narrower glob, and say so.",
     "unmeasured": "Measure those, or leave them out with `[?@.KEY!=null]` or a narrower glob, and say so.",
@@ -82,12 +86,14 @@ class _Survey:
         self._fruitful = _prefixes(pointer for pointer, _ in trail.matches)
         self._barren = _prefixes(trail.dead_ends)
         self._totals = _totals_on(trail)
+        self._numbers = _numbers_by_member(trail)
 
     def omissions(self) -> Iterator[_Omission]:
         for fork in self._trail.forks:
             if fork.container in self._fruitful and self._totals.isdisjoint(_prefixes([fork.container])):
                 yield from self._among_members(fork)
                 yield from self._missed_by_filter(fork)
+                yield from self._kept_apart(fork)
 
     def _omission(self, rule: str, pointer: Pointer, why: str) -> _Omission:
         return _Omission(rule, self._run, pointer, why)
@@ -100,7 +106,7 @@ class _Survey:
             if pointer in self._totals:
                 continue
             if pointer in fruitful:
-                if why := why_member_failed(member):
+                if why := why_member_failed(member) or self._why_unmeasured(fork, pointer, member):
                     yield self._omission("incomplete-run", pointer, f"failed: {why}")
             elif fork.tests_the_cited_field or (not fork.is_by_name and _describes_the_others(pointer[-1], member)):
                 continue
@@ -108,6 +114,27 @@ class _Survey:
                 yield self._omission("incomplete-run", pointer, f"failed: {why}")
             elif pointer in self._barren and (fork.is_by_name or usual.fits(pointer[-1], member)):
                 yield self._omission("unmeasured", pointer, "has no such value")
+
+    def _why_unmeasured(self, fork: Fork, pointer: Pointer, member: Any) -> str | None:
+        """`"success": false` may be a wrong answer, whose score is rightly 0. But no answer takes no time."""
+        if pointer not in self._numbers or not isinstance(member, dict):
+            return None
+        sign = failure_sign(member)
+        field, number = self._numbers[pointer]
+        if sign is None or sign.key == field or any(wanted[0] == sign.key for wanted in fork.wanted):
+            return None
+        is_a_placeholder = number <= 0 and metric_named(field).quantity in _NEVER_ZERO
+        return sign.why if is_a_placeholder or not sign.may_be_a_wrong_answer else None
+
+    def _kept_apart(self, fork: Fork) -> Iterator[_Omission]:
+        """As in `{"results": […], "errors": […]}`."""
+        if not fork.container or fork.tests_the_cited_field or not self._numbers:
+            return
+        parent = value_at(self._trail.index.data, fork.container[:-1])
+        items = value_at(parent, fork.container[-1:])
+        takes_them_all = isinstance(items, list) and len(fork.keys) == len(items)
+        if takes_them_all and isinstance(parent, dict) and (why := failures_beside(parent, items)):
+            yield self._omission("incomplete-run", fork.container, why)
 
     def _missed_by_filter(self, fork: Fork) -> Iterator[_Omission]:
         """`[?@.kind=='new']` is not meant to leave out `New`, or a record that failed before its kind was saved."""
@@ -131,6 +158,17 @@ class _Survey:
             may_be_meant = all(value_at(member, each) in (MISSING, None, name) for each, name in names.items())
             if may_be_meant and (why := why_no_result(member)):
                 yield self._omission("incomplete-run", pointer, f"failed, and has no `{jsonpath_of(field)}`: {why}")
+
+
+def _numbers_by_member(trail: Trail) -> dict[Pointer, tuple[str, float]]:
+    """The field and the number that each object gives."""
+    numbers = {}
+    for pointer, value in trail.matches:
+        number = None if isinstance(value, bool) else finite(value)
+        if number is not None and pointer:
+            for member in _prefixes([pointer[:-1]]):
+                numbers[member] = (str(pointer[-1]), number)
+    return numbers
 
 
 class _Likeness:

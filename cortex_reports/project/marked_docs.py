@@ -13,11 +13,12 @@ from cortex_reports.model.errors import UnreadableError
 
 PROSE_SUFFIXES = (
     *DOC_SUFFIXES,
-    *(".mdown", ".mkdn", ".mkd", ".mdx", ".mdoc", ".qmd", ".rmd", ".myst", ".ipynb"),
+    *(".mdown", ".mkdn", ".mkd", ".mdx", ".mdoc", ".mdc", ".qmd", ".rmd", ".myst", ".ipynb"),
     *(".rst", ".rest", ".tex", ".typ", ".adoc", ".asciidoc", ".org", ".textile"),
 )
 # These are as often data, or a theme's parts.
 _MAY_BE_PROSE = (".html", ".htm", ".xhtml", ".txt")
+_TEMPLATE_SUFFIXES = (".in", ".j2", ".jinja", ".jinja2", ".tmpl", ".tpl", ".template")
 _NAMES_WITHOUT_SUFFIX = ("readme", "benchmarks", "results")
 # A marker is a comment, or else has its word spelt right.
 _SIGNS = (b"<!", b"{/*", b"claim", b"unchecked", b"evidence", b"allow", b"render")
@@ -30,6 +31,8 @@ class FoundMarkers(NamedTuple):
 
 def is_like_a_doc(path: str) -> bool:
     name = path.rpartition("/")[2].lower()
+    if name.endswith(_TEMPLATE_SUFFIXES):
+        name = name.rpartition(".")[0]
     return name.endswith(PROSE_SUFFIXES) or name.endswith(_MAY_BE_PROSE) or name in _NAMES_WITHOUT_SUFFIX
 
 

@@ -1,6 +1,7 @@
 """Tells a row that sums up the others, such as `Total`, from the items beside it."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from itertools import repeat
 from typing import Any
@@ -10,12 +11,22 @@ from cortex_reports.results.plain import vocabulary
 from cortex_reports.results.reading import finite
 
 _TOTALS = frozenset(("total", "totals", "totales", "grand total", "subtotal", "overall"))
-_AVERAGES = frozenset(("average", "macro avg", "micro avg", "weighted avg", "weighted average", "promedio"))
+_AVERAGES = frozenset(
+    ("average", "macro avg", "micro avg", "weighted avg", "weighted average", "promedio", "geomean", "geometric mean")
+)
 # These also name real things: `mean` pooling, `all` features, a `combined` system.
-_PERHAPS_TOTALS = frozenset(("avg", "mean", "media", "sum", "all", "global", "combined"))
+_PERHAPS_TOTALS = frozenset(
+    ("avg", "mean", "media", "sum", "all", "global", "combined", "summary", "aggregate", "aggregated")
+)
+# These are no items only where they close a table together with its mean or total.
+_STATISTICS = frozenset(("std", "stddev", "stdev", "std dev", "sd", "sem", "stderr", "var", "median", "min", "max"))
+_LABELS = _TOTALS | _AVERAGES | _PERHAPS_TOTALS
+_MOST_CLOSING_ROWS = 8
+_DECORATION = re.compile(r"\(.*\)|[.:*_]")
+_SIZE_KEYS = ("n", "count", "size")
 _SPELLINGS = {
     frame.format(spell(label)): label
-    for label in _TOTALS | _AVERAGES | _PERHAPS_TOTALS
+    for label in _LABELS
     for spell in (str.lower, str.upper, str.title, str.capitalize)
     for frame in ("{}", "{}:", "{} ", " {}", "**{}**", "_{}", "__{}__")
 }
@@ -24,10 +35,13 @@ _SPELLINGS = {
 def total_rows(rows: Sequence[Any], names: Sequence[str] = ()) -> set[int]:
     """The indices of the rows that are no items. `names` are the rows' keys, where they stand in an object."""
     columns: dict[str | None, Sequence[object]] = {None: names}
-    for key in _label_keys(rows):
+    keys = _label_keys(rows)
+    for key in keys:
         if _may_hold_a_label(rows, key):
             columns[key] = [row.get(key) if isinstance(row, dict) else None for row in rows]
-    totals: set[int] = set()
+    totals = _marked_as_aggregates(rows) | _size_among_scores(rows, names)
+    for key in keys:
+        totals |= _closing_rows(rows, key)
     for label_key, cells in columns.items():
         labels = _labels_among(cells)
         for index, label in labels.items():
@@ -36,6 +50,36 @@ def total_rows(rows: Sequence[Any], names: Sequence[str] = ()) -> set[int]:
             if is_plain or (len(labels) == 1 and _sums_up(index, rows)):
                 totals.add(index)
     return totals if len(totals) < len(rows) else set()
+
+
+def _marked_as_aggregates(rows: Sequence[Any]) -> set[int]:
+    """Google Benchmark follows each benchmark's repetitions with rows for their mean, median and deviation."""
+    if not rows or not isinstance(rows[-1], dict) or rows[-1].get("run_type") != "aggregate":
+        return set()
+    return {index for index, row in enumerate(rows) if isinstance(row, dict) and row.get("run_type") == "aggregate"}
+
+
+def _size_among_scores(rows: Sequence[Any], names: Sequence[str]) -> set[int]:
+    """The `n` of `{"easy": 0.9, "hard": 0.4, "n": 100}`."""
+    whole = [index for index in range(len(names)) if type(rows[index]) is int and rows[index] > 1]
+    return set(whole) if len(whole) == 1 and names[whole[0]] in _SIZE_KEYS else set()
+
+
+def _closing_rows(rows: Sequence[Any], key: str) -> set[int]:
+    """The labelled rows at the end, such as `Avg.` and `std`, if one of them sums up the rows above."""
+    labels: dict[int, str] = {}
+    for index in reversed(range(len(rows))[-_MOST_CLOSING_ROWS:]):
+        row = rows[index]
+        cell = row.get(key) if isinstance(row, dict) else None
+        label = " ".join(_DECORATION.sub(" ", cell[:60]).lower().split()) if isinstance(cell, str) else ""
+        if (label not in _LABELS and label not in _STATISTICS) or _has_own_id(row, key):
+            break
+        labels[index] = label
+    items = rows[: len(rows) - len(labels)] if labels else []
+    for index, label in labels.items():
+        if label in _LABELS and _sums_up(len(items), [*items, rows[index]]):
+            return set(labels)
+    return set()
 
 
 def _label_keys(rows: Sequence[Any]) -> set[str]:
