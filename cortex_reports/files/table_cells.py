@@ -18,6 +18,10 @@ _COMMA_NUMBER = re.compile(
 _EITHER_WAY = re.compile(r"[-+]? [1-9]\d{0,2} [.,] \d{3}", re.ASCII | re.VERBOSE)
 # The space in 1 234, or the apostrophe in 1'234
 _GROUPING_SPACE = re.compile(r"(?<=\d)[ \u00a0\u202f'’](?=\d{3}(?!\d))")
+# 0.5, 12.25 and 7, but not 1.234 or 007: what most cells are
+_EVIDENT_NUMBER = re.compile(
+    r"-? (?! [1-9]\d{0,2} \. \d{3} $ ) (?: 0 | [1-9]\d{0,30} ) (\.\d{1,30})?", re.ASCII | re.VERBOSE
+)
 # 007
 _PADDED_ID = re.compile(r"0\d+")
 _LONGEST_NUMBER = 100
@@ -51,7 +55,10 @@ def decimal_mark_of(cells: Iterable[str], delimiter: str) -> DecimalMark:
     """The mark that a file's unambiguous numbers use, if they agree."""
     marked_cells = {cell for cell in cells if "." in cell or "," in cell}
     marks = set()
-    for cell in map(_bare, marked_cells):
+    evident = set(filter(_EVIDENT_NUMBER.fullmatch, marked_cells))
+    if evident:
+        marks.add(DecimalMark.POINT)
+    for cell in map(_bare, marked_cells - evident):
         if _EITHER_WAY.fullmatch(cell):
             continue
         if _POINT_NUMBER.fullmatch(cell):
@@ -66,12 +73,16 @@ def decimal_mark_of(cells: Iterable[str], delimiter: str) -> DecimalMark:
 
 
 def value_of(cell: str, mark: DecimalMark) -> float | str | None:
+    if evident := _EVIDENT_NUMBER.fullmatch(cell):
+        return float(cell) if evident[1] else int(cell)
     cell = cell.strip()
     folded = cell.lower()
     if folded in _BLANKS:
         return None
     if folded in _BOOLEANS:
         return _BOOLEANS[folded]
+    if cell[0].isalpha():
+        return cell
     bare = _bare(cell)
     if len(bare) > _LONGEST_NUMBER or _PADDED_ID.fullmatch(bare):
         return cell

@@ -52,7 +52,7 @@ def parse_table(text: Text) -> TableRecords:
         if name and count > 1:
             raise UnreadableError(f"the column `{name}` appears twice", rows[header_at].number, hint="Rename one.")
     # Tables that were joined repeat their header.
-    body = [row for row in rows[header_at + 1 :] if row.names != header]
+    body = [row for row in rows[header_at + 1 :] if row.cells[0].strip() != header[0] or row.names != header]
     for row in body:
         _check_shape(row, header, delimiter)
     cells = chain.from_iterable(row.cells for row in body)
@@ -153,6 +153,8 @@ def _header_index(rows: list[TableLine]) -> int:
 
 def _check_shape(row: TableLine, header: list[str], delimiter: str) -> None:
     width = len(header)
+    if len(row.cells) == width and all(map(str.strip, row.cells)):
+        return
     if any(row.names[width:]):
         raise UnreadableError(
             f"this row has {len(row.cells)} cells, and the header has {width}",

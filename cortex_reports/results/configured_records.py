@@ -34,6 +34,8 @@ class _FoundRecord(NamedTuple):
     def value(self, field: str | None) -> Any:
         if not field:
             return None
+        if field in self.fields:
+            return self.fields[field]
         found = _get(self.fields, field)
         return None if found is _MISSING else found
 
@@ -86,13 +88,12 @@ def _member(record: dict[str, Any], name: str) -> Any:
 def _scored_records(data: Any, fields: RecordFields) -> list[_FoundRecord]:
     marks = [field for field in (*fields.scores, fields.id) if field]
     records = list(_find(data, marks, (), list)) or list(_find(data, marks, (), dict))
-    # An array with IDs and no scores, such as the questions, is not part of the results.
-    scored = {record.pointer[:-1] for record in records if record.has(fields.scores[0])}
     arrays: dict[Pointer, list[_FoundRecord]] = {}
     for record in records:
-        if record.pointer[:-1] in scored:
-            arrays.setdefault(record.pointer[:-1], []).append(record)
-    return [record for array in arrays.values() for record in _without_totals(array)]
+        arrays.setdefault(record.pointer[:-1], []).append(record)
+    # An array with IDs and no scores, such as the questions, is not part of the results.
+    scored = [array for array in arrays.values() if any(record.has(fields.scores[0]) for record in array)]
+    return [record for array in scored for record in _without_totals(array)]
 
 
 def _without_totals(records: Sequence[_FoundRecord]) -> list[_FoundRecord]:

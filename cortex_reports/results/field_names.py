@@ -102,6 +102,13 @@ def candidates_in(record: Mapping[str, Any]) -> int | None:
     return int(found.value)
 
 
+def most_candidates(records: Sequence[Mapping[str, Any]]) -> int | None:
+    keys: set[str] = set().union(*records)
+    if not any(_CANDIDATES.fullmatch(name_key(key)) for key in keys):
+        return None
+    return max(candidates_in(record) or 0 for record in records) or None
+
+
 def cutoff_in(record: Mapping[str, Any]) -> int | None:
     found = number_at(record, ("k", "topk"))
     return int(found.value) if found else None

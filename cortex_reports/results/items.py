@@ -13,7 +13,7 @@ from cortex_reports.model.findings import Problem
 from cortex_reports.model.metric import metric_named
 from cortex_reports.model.run import OVERALL, Measurement, Pointer, Run, known
 from cortex_reports.model.text import name_key
-from cortex_reports.results.field_names import candidates_in, failure_in
+from cortex_reports.results.field_names import any_failed, failure_in, most_candidates
 from cortex_reports.results.known_benchmarks import locomo_labels
 from cortex_reports.results.reading import InvalidError, broken, finite
 from cortex_reports.results.recount import distinct_ids, recount
@@ -71,7 +71,6 @@ def read_items(items: Sequence[Item], layout: str) -> tuple[Run, tuple[Problem, 
     failure = _failure(items, columns[headline])
     if failure:
         problems.append(failure)
-    most_candidates = max(candidates_in(item.record) or 0 for item in items)
     run = Run(
         format=layout,
         evaluator=metric_named(headline).evaluator,
@@ -80,7 +79,7 @@ def read_items(items: Sequence[Item], layout: str) -> tuple[Run, tuple[Problem, 
         headline=headline,
         subject=headline if layout == "records" else None,
         incomplete=failure.message if failure else None,
-        candidates=most_candidates or None,
+        candidates=most_candidates([item.record for item in items]),
     )
     return run, tuple(problems)
 
@@ -101,7 +100,7 @@ def _score(item: Item, metric: str) -> float | None:
     value = item.scores.get(metric)
     if isinstance(value, bool):
         return float(value)
-    if value is None or isinstance(value, int | float):
+    if value is None or isinstance(value, (int, float)):
         return finite(value)
     if isinstance(value, str) and not isinstance(value, AmbiguousNumber):
         word = value.strip().lower()
@@ -132,6 +131,8 @@ def _described(measurement: Measurement) -> Measurement:
 
 
 def _failure(items: Sequence[Item], scores: Sequence[float | None]) -> Problem | None:
+    if None not in scores and not any_failed([item.record for item in items]):
+        return None
     unscored = []
     failed = []
     for item, score in zip(items, scores, strict=True):
@@ -153,6 +154,8 @@ def _failure(items: Sequence[Item], scores: Sequence[float | None]) -> Problem |
 
 
 def _repeats(items: Sequence[Item]) -> Iterator[Problem]:
+    if len({item.id for item in items}) == len(items):
+        return
     first: dict[tuple[str, str], Item] = {}
     repeated = []
     for item in items:
