@@ -12,7 +12,7 @@ from cortex_reports.language.number_context import NumberContext
 from cortex_reports.language.numbers import WrittenNumber
 from cortex_reports.language.unit_words import POINTS
 from cortex_reports.model import units
-from cortex_reports.model.decimals import digits, places_for_figures
+from cortex_reports.model.decimals import digits, places_for_figures, times_apart
 
 BY_HAND = "Reword the sentence by hand: a new number alone would leave it false."
 UNSURE = "Mend it by hand: `render` cannot be sure how to rewrite what stands here."
@@ -22,6 +22,7 @@ _DOUBTFUL_WITH_UNIT = 10
 _DOUBTFUL_WITHOUT_UNIT = 30
 # And any number that is this far off has more likely a scale that was not read.
 _DOUBTFUL_SCALE = 300
+_COARSEST_FACTOR = Fraction(11, 10)
 _EVIDENTLY_ROUNDED = re.compile(r"\d+000|\d{3,}00")
 
 
@@ -141,7 +142,16 @@ def _stale(statement: Statement, scale: Fraction, expression: str) -> Disagreeme
     is_doubtful = number.is_doubtful or statement.is_characterised or statement.distance(scale) > _DOUBTFUL_SCALE
     if is_doubtful or not mends or _would_mislead(statement, true, new_digits):
         return Disagreement("stale-number", message, UNSURE)
+    if statement.is_factor and _is_too_coarse(statement, scale):
+        return Disagreement("stale-number", message, f"Write it with more digits: it is {float(true):.3g}.")
     return Disagreement("stale-number", message, _RENDER, mends)
+
+
+def _is_too_coarse(statement: Statement, scale: Fraction) -> bool:
+    """As "2×" would be for 1.5, and "1× faster" for 1.04."""
+    true = statement.true(scale)
+    rounded = Fraction(digits(true, statement.nearest_reading(scale).places))
+    return times_apart(true, rounded) > _COARSEST_FACTOR or (rounded == 1 and statement.has_direction)
 
 
 def _would_mislead(statement: Statement, true: Fraction, new_digits: str) -> bool:
@@ -207,9 +217,9 @@ def _direction_differs(statement: Statement, scale: Fraction) -> bool:
     true = statement.true(scale)
     if true * statement.sign < 0 or (statement.worded_sign and not true):
         return True
-    is_factor = statement.value.kind == "ratio" and statement.unit != units.PERCENT
+    takes_a_side = statement.is_factor and (statement.value.kind == "ratio" or statement.has_direction)
     written = statement.nearest_reading(scale).magnitude
-    return is_factor and (true - 1) * (written - 1) < 0
+    return takes_a_side and (true - 1) * (written - 1) < 0
 
 
 def _is_unit_doubtful(statement: Statement, scale: Fraction) -> bool:

@@ -9,6 +9,7 @@ from cortex_reports.claims.agreement import BY_HAND, UNSURE, Disagreement, disag
 from cortex_reports.claims.doc_prose import DocProse
 from cortex_reports.claims.evaluate import Outcome, evaluate
 from cortex_reports.claims.expressions import Reference, malformed, parse_expression, split_arguments
+from cortex_reports.claims.key_direction import against_its_key
 from cortex_reports.claims.marked_number import MarkedNumbers
 from cortex_reports.claims.sentence_checks import Quoted, judge_course, would_swap, wrong_winner
 from cortex_reports.claims.values import Citation
@@ -96,6 +97,9 @@ class ClaimReader:
                 found = found._replace(hint=UNSURE, mends=())
             if found:
                 self._record(claim, found)
+            if doubt := against_its_key(prose.of(claim.passage), number, context, value):
+                claim.leave_to_a_person()
+                self._record(claim, doubt)
 
     def _check_sentences(self, prose: Prose, claims: list[Claim]) -> None:
         """Where new digits would leave a sentence false, `render` must not write them."""

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from cortex_reports.claims.values import Value
-from cortex_reports.language.bounds import OVER, UNDER, WITHIN
+from cortex_reports.language.bounds import BETTER_THAN, OR_BETTER, OR_WORSE, OVER, UNDER, WITHIN, WORSE_THAN
 from cortex_reports.language.digits import DigitsReading
 from cortex_reports.language.directions import Direction
 from cortex_reports.language.number_context import NumberContext
@@ -29,6 +29,13 @@ _BOUNDS: dict[str, Callable[[Fraction, Fraction], bool]] = {
     OVER: operator.gt,
     WITHIN: lambda true, written: abs(true) <= written,
 }
+# What each means where higher is better, and where lower is.
+_JUDGING_BOUNDS = {
+    BETTER_THAN: {True: ">", False: "<"},
+    WORSE_THAN: {True: "<", False: ">"},
+    OR_BETTER: {True: ">=", False: "<="},
+    OR_WORSE: {True: "<=", False: ">="},
+}
 
 
 class Statement:
@@ -45,6 +52,8 @@ class Statement:
         if not number.tally and value.kind == "level":
             self.tally = context.tally
         self.bound = number.bound or context.bound
+        if self.bound in _JUDGING_BOUNDS:
+            self.bound = _side_meant(self.bound, value)
         # "Within 900 questions" says where, not how many.
         if self.bound == WITHIN and not (number.unit or self.is_change):
             self.bound = None
@@ -124,7 +133,15 @@ class Statement:
 
     @property
     def is_characterised(self) -> bool:
-        return self._context.is_characterised
+        return self._context.is_characterised or self._context.bound in _JUDGING_BOUNDS
+
+    @property
+    def is_factor(self) -> bool:
+        return self.unit == TIMES or (self.value.kind == "ratio" and self.unit != units.PERCENT)
+
+    @property
+    def has_direction(self) -> bool:
+        return self._context.direction is not None
 
     @property
     def is_approximate(self) -> bool:
@@ -164,6 +181,13 @@ class Statement:
     def distance(self, scale: Fraction) -> Fraction:
         """As a factor."""
         return times_apart(self.true(scale), self.nearest_reading(scale).magnitude)
+
+
+def _side_meant(bound: str, value: Value) -> str | None:
+    """None where nothing says which side is the better. The number is then taken as exact."""
+    if value.kind != "level" or value.higher_is_better is None:
+        return None
+    return _JUDGING_BOUNDS[bound][value.higher_is_better]
 
 
 def _scale(value: Value, unit: str | None) -> Fraction | None:

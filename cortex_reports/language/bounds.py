@@ -4,13 +4,18 @@ from typing import NamedTuple
 
 from cortex_reports.language.negation import is_denied
 from cortex_reports.language.sentences import Sentence
-from cortex_reports.language.symbols import DECIMAL
+from cortex_reports.language.symbols import DECIMAL, NUMERALS
 from cortex_reports.language.word_sets import WordRange
 
 WITHIN = "within"
 OVER = "over"
 UNDER = "under"
 """Like `>` and `<`, but these two may also be mere prepositions: "a gain over 0.26"."""
+BETTER_THAN = "better than"
+WORSE_THAN = "worse than"
+OR_BETTER = "or better"
+OR_WORSE = "or worse"
+"""Which side these four allow depends on the metric."""
 
 
 class _Meaning(NamedTuple):
@@ -30,12 +35,14 @@ _BEFORE = {
     "over": _Meaning(OVER, "<="),
     "lower_than": _Meaning(UNDER, ">=", may_compare_values=True),
     "higher_than": _Meaning(OVER, "<=", may_compare_values=True),
+    "better_than": _Meaning(BETTER_THAN, OR_WORSE),
+    "worse_than": _Meaning(WORSE_THAN, OR_BETTER),
     # These give a start or a value, and are bounds only when denied.
     "falls_from": _Meaning(None, ">="),
     "rises_from": _Meaning(None, "<="),
     "reaches": _Meaning(None, "<"),
 }
-_AFTER = {"or_more": ">=", "or_less": "<="}
+_AFTER = {"or_more": ">=", "or_less": "<=", "or_better": OR_BETTER, "or_worse": OR_WORSE}
 
 
 class WordedBound(NamedTuple):
@@ -59,6 +66,10 @@ def _bound_before(sentence: Sentence, number: WordRange) -> WordedBound | None:
     # The longest wins: "no more than" is no "more than".
     name = min(starts, key=starts.__getitem__)
     meaning = _BEFORE[name]
+    follows_a_figure = not NUMERALS.isdisjoint(sentence.plain[: number.start])
+    if meaning.stated in (BETTER_THAN, WORSE_THAN) and follows_a_figure:
+        # In "20 ms is faster than 50 ms", each is a value.
+        return None
     if is_denied(sentence, starts[name]):
         operator = meaning.denied
     elif meaning.may_compare_values and _is_value_of_its_own(sentence, number):

@@ -13,7 +13,7 @@ from cortex_reports.language.unit_words import POINTS, Tally
 from cortex_reports.model import units
 
 _LONGEST_LIST = 6
-_CHARACTERISING = ("short_of_it", "whole_of_it")
+_CHARACTERISING = ("short_of_it", "whole_of_it", "may_be_limit", "better_than", "worse_than")
 
 
 class Headers(NamedTuple):

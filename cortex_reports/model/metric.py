@@ -40,6 +40,8 @@ class Metric:
     """`key`, but the same for every cutoff."""
     spelled_unit: str | None = None
     """The unit that the name spells out beyond doubt, as `p95_ms` does. It is all that a raw value is given."""
+    change: str | None = None
+    """`lower`, `higher`, `faster` or `slower`, where the name says so, as `token_reduction` does."""
 
     def __str__(self) -> str:
         return self.name
@@ -153,7 +155,13 @@ def _read_name(name: str, stated_unit: str | None) -> Metric:
         qualifiers=qualifiers,
         has_open_cutoff=parts.has_open_cutoff and family is not None,
         spelled_unit=parts.spelled_unit,
+        change=_change_named(phrases),
     )
+
+
+def _change_named(phrases: Sequence[str]) -> str | None:
+    changes = {table.CHANGE_WORDS[phrase] for phrase in phrases if phrase in table.CHANGE_WORDS}
+    return changes.pop() if len(changes) == 1 else None
 
 
 def _join_phrases(words: Sequence[str]) -> list[str]:

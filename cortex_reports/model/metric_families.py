@@ -127,6 +127,14 @@ STATISTICS = {
 NOT_LEVELS = frozenset({"stddev", "stderr", "variance", "iqr", "change", "count", "threshold"})
 """Statistics that say something about a metric, and are no value of it."""
 
+CHANGE_WORDS = {
+    **dict.fromkeys(("reduction", "decrease", "saved", "saving", "savings"), "lower"),
+    **dict.fromkeys(("increase", "growth"), "higher"),
+    "speedup": "faster",
+    "slowdown": "slower",
+}
+"""Words by which a name says which way something changed."""
+
 FILLERS = frozenset({"score", "none"})
 """Beside a metric they add nothing: `f1_score`, and lm-evaluation-harness's `acc,none`."""
 WHOLE_RUN = frozenset({"overall", "main", "composite", "final", "weighted"})

@@ -149,6 +149,12 @@ _RULES = (
         "code span of its own.",
     ),
     Rule(
+        "doubtful-direction",
+        "warning",
+        "The sentence says one direction and the key's name the other, as “2× slower” does of a `speedup` of 2.",
+        "Mend the word. If the sentence speaks of the other side, cite `ratio(…)` or `rel(…)` of the two values.",
+    ),
+    Rule(
         "unbound-number",
         "warning",
         "A result that no marker ties to a file can go stale unnoticed.",

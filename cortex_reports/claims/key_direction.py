@@ -1,0 +1,42 @@
+"""A stored change has its direction in its name, which a sentence may contradict: "2× slower" of a `speedup`."""
+
+from cortex_reports.claims.agreement import Disagreement
+from cortex_reports.claims.values import Value
+from cortex_reports.language.directions import Sense
+from cortex_reports.language.number_context import NumberContext
+from cortex_reports.language.number_roles import names_a_level
+from cortex_reports.language.numbers import WrittenNumber
+from cortex_reports.language.prose import Prose
+from cortex_reports.language.unit_words import TIMES
+from cortex_reports.model.metric import Metric, metric_named
+
+_OPPOSITE = {"lower": Sense.HIGHER, "higher": Sense.LOWER, "faster": Sense.SLOWER, "slower": Sense.FASTER}
+
+
+def against_its_key(prose: Prose, number: WrittenNumber, context: NumberContext, value: Value) -> Disagreement | None:
+    """Only a doubt, since the sentence may speak of the other side."""
+    change = value.metric.change
+    direction = context.direction
+    if change is None or direction is None or direction.is_denied or value.kind != "level":
+        return None
+    no_change = 1 if number.unit == TIMES else 0
+    if value.number <= no_change or _OPPOSITE[change] not in direction.senses:
+        return None
+    # "The saving rose to 30%" is about the saving itself.
+    if names_a_level(prose, number):
+        return None
+    is_of_speed = Sense(change) in (Sense.FASTER, Sense.SLOWER)
+    if not is_of_speed and not _names_what_changed(prose, number, value.metric):
+        return None
+    message = f"the doc gives {number.text} as {_OPPOSITE[change].value}, but `{value.metric}` says {change}"
+    hint = "Mend the word. If the sentence speaks of the other side, cite `ratio(…)` or `rel(…)` of the two values."
+    return Disagreement("doubtful-direction", message, hint)
+
+
+def _names_what_changed(prose: Prose, number: WrittenNumber, metric: Metric) -> bool:
+    """Otherwise "30% more efficient" would contradict a `token_reduction`."""
+    for word in prose.place_of(number).sentence.plain:
+        is_its_family = metric.family is not None and metric_named(word).family == metric.family
+        if is_its_family or word.startswith(metric.qualifiers):
+            return True
+    return False
