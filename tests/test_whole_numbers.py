@@ -147,6 +147,62 @@ def test_what_is_false_and_cannot_be_mended_safely_fails_and_stays(ws, text, rul
     assert ws.read("README.md") == doc(text)
 
 
+@pytest.mark.parametrize("text", ["1,250 ms{v}", "1,540{v} errors", "over 1,000{v} docs"])
+def test_render_never_writes_in_a_reading_that_the_doc_gives_no_reason_for(ws, text):
+    ws.reports(r={"v": 0.9})
+    assert ws.errors(doc(text)) == ["stale-number"]
+    ws.run("render")
+    assert ws.read("README.md") == doc(text)
+
+
+@pytest.mark.parametrize(("before", "mended"), [("Va al 7,5 %. ", "1.986"), ("", "1.540")])
+def test_render_follows_the_other_numbers_of_the_doc_or_refuses(ws, before, mended):
+    ws.write("README.md", doc(before + "Son 1.540{n}."))
+    ws.run("render")
+    assert ws.read("README.md") == doc(before + f"Son {mended}{{n}}.")
+
+
+@pytest.mark.parametrize(
+    ("text", "is_settled"),
+    [
+        ("1.986{n}", False),
+        ("5,000{five} docs", False),
+        ("In [0,1] there are 1.986{n}", False),
+        ("Va al 7,5 %.\n\nSon 1.986{n}", True),
+        ("0,452{accuracy} de 1.986{n}", True),
+    ],
+)
+def test_the_other_reading_is_a_warning_unless_the_doc_gives_a_reason(ws, text, is_settled):
+    assert ws.errors(doc(text)) == []
+    assert ("ambiguous-number" not in ws.rules()) == is_settled
+    assert ws.run("render").out == "Nothing to change.\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "true", "false"),
+    [
+        *((f"3 {link} 4{{accuracy}}", 0.75, 0.7) for link in ("in", "in every", "out of every", "de cada")),
+        *((f"45 {link} 50{{accuracy}}", 0.9, 0.88) for link in ("of", "out of the", "de las", "sobre")),
+        ("1 in 20{failure_rate} runs", 0.05, 0.07),
+        ("1 in 1,000{failure_rate} runs", 0.001, 0.003),
+        ("about 1 in 3{accuracy}", 0.35, 0.45),
+        ("fewer than 1 in 20{failure_rate}", 0.03, 0.05),
+    ],
+)
+def test_a_proportion_is_read_whole_and_never_rewritten(ws, text, true, false):
+    ws.reports(r={"accuracy": true, "failure_rate": true})
+    assert ws.errors(doc(text)) == []
+    ws.reports(r={"accuracy": false, "failure_rate": false})
+    assert ws.errors() == ["stale-number"]
+    ws.run("render")
+    assert ws.read("README.md") == doc(text)
+
+
+@pytest.mark.parametrize("text", ["12 in 1986{n}", "top 3 in 5{five} tasks", "3 de cada 5{five}"])
+def test_a_marker_may_cite_the_last_number_alone(ws, text):
+    assert ws.errors(doc(text)) == []
+
+
 def grouped(mark):
     return lambda seconds: f"{seconds:,}".replace(",", mark) + " s"
 

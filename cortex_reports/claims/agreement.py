@@ -4,6 +4,7 @@ import re
 from fractions import Fraction
 from typing import NamedTuple
 
+from cortex_reports.claims.proportions import proportion_holds
 from cortex_reports.claims.statement import Statement
 from cortex_reports.claims.values import Value
 from cortex_reports.language.digits import DigitsReading
@@ -42,6 +43,8 @@ class Disagreement(NamedTuple):
 
 
 def disagreement(number: WrittenNumber, context: NumberContext, value: Value, expression: str) -> Disagreement | None:
+    if number.out_of:
+        return _proportion_disagreement(number, context, value, expression)
     if number.total:
         return _count_disagreement(number, number.total, value, expression)
     statement = Statement(number, context, value)
@@ -227,6 +230,15 @@ def _is_unit_doubtful(statement: Statement, scale: Fraction) -> bool:
         return False
     limit = _DOUBTFUL_WITH_UNIT if statement.unit else _DOUBTFUL_WITHOUT_UNIT
     return statement.distance(scale) > limit
+
+
+def _proportion_disagreement(
+    number: WrittenNumber, context: NumberContext, value: Value, expression: str
+) -> Disagreement | None:
+    if proportion_holds(number, context, value):
+        return None
+    message = f"the doc says {number.text}, but `{expression}` is {float(value.number):.6g}"
+    return Disagreement("stale-number", message, UNSURE)
 
 
 def _count_disagreement(

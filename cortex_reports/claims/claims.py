@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import pairwise
 
-from cortex_reports.claims.agreement import BY_HAND, UNSURE, Disagreement, disagreement
+from cortex_reports.claims.agreement import BY_HAND, UNSURE, Disagreement
+from cortex_reports.claims.decimal_marks import DecimalMarks
 from cortex_reports.claims.doc_prose import DocProse
 from cortex_reports.claims.evaluate import Outcome, evaluate
 from cortex_reports.claims.expressions import Reference, malformed, parse_expression, split_arguments
@@ -52,13 +53,14 @@ class ClaimReader:
         self._outcomes: dict[tuple[str, str], Outcome] = {}
 
     def claims(self, doc: Doc, prose: DocProse) -> Iterator[Claim]:
+        marks = DecimalMarks(doc.passages, prose.of)
         for passage in doc.passages:
             if not passage.markers:
                 continue
             numbers = MarkedNumbers(passage, prose.of(passage), partial(prose.context, passage))
             claims = [self._claim(marker, passage, numbers) for marker in passage.markers]
             for claim in claims:
-                self._check_numbers(claim, prose, numbers)
+                self._check_numbers(claim, prose, numbers, marks)
             self._check_sentences(prose.of(passage), claims)
             yield from claims
 
@@ -86,13 +88,13 @@ class ClaimReader:
             claim.faults.append(malformed(f"no number stands right before this `{marker.kind}` marker", hint))
         return claim
 
-    def _check_numbers(self, claim: Claim, prose: DocProse, marked: MarkedNumbers) -> None:
+    def _check_numbers(self, claim: Claim, prose: DocProse, marked: MarkedNumbers, marks: DecimalMarks) -> None:
         value = claim.outcome.value
         if value is None:
             return
         for number in claim.numbers:
             context = prose.context(claim.passage, number)
-            found = disagreement(number, context, value, claim.marker.body)
+            found = marks.disagreement(number, context, value, claim.marker.body)
             if found and found.mends and not _may_mend(claim.passage, marked, number, found):
                 found = found._replace(hint=UNSURE, mends=())
             if found:

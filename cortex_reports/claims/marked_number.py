@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from cortex_reports.claims.expressions import malformed
+from cortex_reports.claims.proportions import share_of
 from cortex_reports.claims.statement import Statement
 from cortex_reports.claims.values import Value
 from cortex_reports.docs.model import Badge, Marker, Passage, Span
@@ -81,6 +82,8 @@ class MarkedNumbers:
                 return [previous]
             if count := self._as_count(previous, number, value):
                 return [count]
+            if proportion := self._as_proportion(previous, number, value):
+                return [proportion]
             if time := readings.with_previous_time(prose, previous, number):
                 return [time, number]
         others = [*self._with_spaced_groups(number), readings.with_scale_of_next(prose, number)]
@@ -101,9 +104,23 @@ class MarkedNumbers:
             return None
         return count._replace(text=self._prose.text[count.start : total.end], end=total.end, total=total.digits)
 
+    def _as_proportion(self, count: WrittenNumber, total: WrittenNumber, value: Value) -> WrittenNumber | None:
+        """As in "3 in 4", unless the marker cites the last number alone."""
+        are_whole = not (count.unit or count.total or count.is_decimal or total.unit or total.is_decimal)
+        if not are_whole or share_of(value) is None:
+            return None
+        is_joined = self._is_out_of(count, total) or self._are_joined_by("in_every", count, total)
+        if not is_joined or Statement(total, self._context_of(total), value).is_true:
+            return None
+        text = self._prose.text[count.start : total.end]
+        return count._replace(text=text, end=total.end, out_of=total.readings[0].magnitude * total.scale)
+
     def _is_out_of(self, count: WrittenNumber, total: WrittenNumber) -> bool:
-        between = self._prose.words_between(count, total)
-        return between is not None and self._prose.lexicon.pattern("out_of").fills(between)
+        return self._are_joined_by("out_of", count, total)
+
+    def _are_joined_by(self, pattern: str, first: WrittenNumber, second: WrittenNumber) -> bool:
+        between = self._prose.words_between(first, second)
+        return between is not None and self._prose.lexicon.pattern(pattern).fills(between)
 
     def _likeliest(self, options: list[WrittenNumber], value: Value) -> WrittenNumber:
         if len(options) == 1:

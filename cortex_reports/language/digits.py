@@ -33,6 +33,13 @@ def read_digits(digits: str, decimal_mark: str) -> tuple[DigitsReading, ...]:
     return tuple(reading for reading in readings if reading)
 
 
+def decimal_mark_shown_by(readings: tuple[DigitsReading, ...]) -> str | None:
+    """`0,75` and `1.234.567` both show a decimal comma. `1,986` and `12` show nothing."""
+    reading = readings[0]
+    has_mark = reading.places > 0 or reading.group in (".", ",")
+    return reading.point if has_mark and len(readings) == 1 else None
+
+
 def _read(digits: str, point: str, group: str) -> DigitsReading | None:
     whole, _, decimals = digits.partition(point)
     groups = whole.split(group)

@@ -62,6 +62,8 @@ class WrittenNumber(NamedTuple):
     """For `26K` and `1.2e-3`."""
     total: tuple[int, int] | None = None
     """Where the N of `K/N` stands."""
+    out_of: Fraction | None = None
+    """The 4 of "3 in 4", where that is read as a proportion."""
     tally: Tally | None = None
     parts: tuple[DurationPart, ...] = ()
     """Those of a time such as `1m 30s`. Its readings are of the whole."""

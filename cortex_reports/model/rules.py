@@ -93,6 +93,12 @@ _RULES = (
         'Write `delta` in points and `rel` in percent. Give a raw value its unit with `unit(X, "s")`.',
     ),
     Rule(
+        "ambiguous-number",
+        "warning",
+        "`1,250` holds only with the decimal mark of another language, so it may be a thousand times off.",
+        "Write it in a way that has one reading, such as `1250` or `1.25`, or set the doc's `language`.",
+    ),
+    Rule(
         "stale-block",
         "error",
         "A generated block differs from what its artifacts give today.",
