@@ -50,11 +50,21 @@ def disagreement(number: WrittenNumber, context: NumberContext, value: Value, ex
     statement = Statement(number, context, value)
     scales = statement.scales()
     if any(map(statement.holds, scales)):
-        return None
+        return _against_distant_unit(statement, context, expression)
     if not scales:
         return _unit_of_another_kind(statement, expression)
     nearest = min(scales, key=statement.distance)
     return _unit_of_another_size(statement, expression) or _stale(statement, nearest, expression)
+
+
+def _against_distant_unit(statement: Statement, context: NumberContext, expression: str) -> Disagreement | None:
+    scale = statement.distant_scale
+    if scale is None or statement.holds(scale):
+        return None
+    unit = context.distant_unit
+    true = f"{float(statement.true(scale)):.6g} {unit}"
+    message = f"the text above the table says {unit}, but {statement.number.text} is not in it: `{expression}` is {true}"
+    return Disagreement("doubtful-unit", message, "Write the unit in the column's header, and the number in that unit.")
 
 
 def _wrong_unit(message: str, hint: str) -> Disagreement:
@@ -141,6 +151,8 @@ def _stale(statement: Statement, scale: Fraction, expression: str) -> Disagreeme
     if _is_unit_doubtful(statement, scale):
         hint = f'Mend it by hand, or say what unit the value is stored in: `unit({expression}, "…")`.'
         return Disagreement("stale-number", message, hint)
+    if statement.distant_scale:
+        return Disagreement("stale-number", message, "Mend it by hand, or write the unit in the column's header.")
     mends = _duration_mends(statement, scale) if number.parts else (Mend(number.digits, new_digits),)
     is_doubtful = number.is_doubtful or statement.is_characterised or statement.distance(scale) > _DOUBTFUL_SCALE
     if is_doubtful or not mends or _would_mislead(statement, true, new_digits):

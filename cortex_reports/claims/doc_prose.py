@@ -1,5 +1,6 @@
 """Joins a doc's passages to their analysis, and a cell's number to its headers."""
 
+from cortex_reports.claims.table_units import TableUnits
 from cortex_reports.docs.model import Cell, Passage
 from cortex_reports.language.number_context import Headers, NumberContext, context_of
 from cortex_reports.language.numbers import WrittenNumber
@@ -11,6 +12,7 @@ class DocProse:
         self.reader = reader
         self._language = language
         self._by_passage: dict[Passage, Prose] = {}
+        self._table_units = TableUnits(self.of_label)
 
     def of(self, passage: Passage) -> Prose:
         if passage not in self._by_passage:
@@ -25,5 +27,10 @@ class DocProse:
         return Headers(self.of_label(cell.column_header), self.of_label(cell.row_header))
 
     def context(self, passage: Passage, number: WrittenNumber) -> NumberContext:
-        headers = self.headers(passage.cell) if passage.cell else None
+        cell = passage.cell
+        if cell is None:
+            return context_of(self.of(passage), number)
+        headers = self.headers(cell)._replace(
+            unit_beside=self._table_units.beside(cell), unit_above=self._table_units.above(cell.table, passage.section)
+        )
         return context_of(self.of(passage), number, headers)

@@ -66,11 +66,28 @@ class Statement:
     def _written_unit(self) -> str | None:
         if self.number.unit or self.value.kind == "count":
             return self.number.unit
+        if self._is_points_under_percent():
+            return POINTS
         if self._context.unit:
             return self._context.unit
         shared = self._context.shared_unit
-        is_of_its_kind = shared and self.value.unit and units.factor(self.value.unit, shared)
+        stored = _unit_in_key(self.value) or self.value.unit
+        is_of_its_kind = shared and stored and _amount_scale(stored, shared)
         return shared if is_of_its_kind and self.value.kind == "level" and not self.number.tally else None
+
+    def _is_points_under_percent(self) -> bool:
+        """As in "75.0 (+5.0)" under "Accuracy (%)". Under "Change (%)" it would be read as relative."""
+        is_signed_difference = self.value.kind == "delta" and bool(self.number.sign)
+        return is_signed_difference and self._context.unit == units.PERCENT and self._context.follows_level
+
+    @property
+    def distant_scale(self) -> Fraction | None:
+        """That of a unit stated above the table, if it is of the value's kind and is not the value's own."""
+        unit = self._context.distant_unit
+        if not unit or self.unit or self.tally or self.value.kind not in ("level", "delta"):
+            return None
+        scale = _scale(self.value, unit)
+        return None if scale == _AS_IT_IS else scale
 
     def scales(self) -> list[Fraction]:
         """Those that the number may be written in. There are none if its unit is not of the value's kind."""
@@ -101,11 +118,14 @@ class Statement:
                 scales.append(_scale(self.value, self._context.possible_unit))
             if self._may_be_out_of_100():
                 scales.append(_OUT_OF_100)
+            scales.append(self.distant_scale)
         return [scale for scale in scales if scale is not None]
 
     def _may_be_out_of_100(self) -> bool:
         """Scores are often written so, with no sign. Above 1, that cannot be mistaken for the fraction."""
         is_fraction = self.value.unit == units.FRACTION and self.value.kind in ("level", "delta")
+        is_signed_cell = self._context.in_table and bool(self.number.sign)
+        is_fraction = is_fraction or (is_signed_cell and _is_difference_of_scores(self.value))
         looks_like_score = self._context.in_table or self.number.is_decimal or bool(self.number.sign)
         return is_fraction and looks_like_score and self.number.readings[0].magnitude > 1
 
@@ -188,6 +208,14 @@ def _side_meant(bound: str, value: Value) -> str | None:
     if value.kind != "level" or value.higher_is_better is None:
         return None
     return _JUDGING_BOUNDS[bound][value.higher_is_better]
+
+
+def _is_difference_of_scores(value: Value) -> bool:
+    """Of raw values between 0 and 1, whose keys name a score such as `accuracy`."""
+    if value.kind != "delta" or value.unit is not None or value.contrast is None:
+        return False
+    ends = (value.contrast.before, value.contrast.after)
+    return all(end.metric.is_score and end.metric.higher_is_better and 0 <= end.number <= 1 for end in ends)
 
 
 def _scale(value: Value, unit: str | None) -> Fraction | None:

@@ -9,6 +9,7 @@ from cortex_reports.language.number_pairs import Joint, joint_between
 from cortex_reports.language.number_roles import names_a_level
 from cortex_reports.language.numbers import WrittenNumber
 from cortex_reports.language.prose import Prose
+from cortex_reports.language.stated_units import is_named_statistic, unit_in_label
 from cortex_reports.language.unit_words import POINTS, Tally
 from cortex_reports.model import units
 
@@ -21,6 +22,10 @@ class Headers(NamedTuple):
 
     column: Prose
     row: Prose
+    unit_beside: str | None = None
+    """From a column of units."""
+    unit_above: str | None = None
+    """From a note or a heading above the table."""
 
 
 class NumberContext(NamedTuple):
@@ -32,6 +37,10 @@ class NumberContext(NamedTuple):
     """From the row's header or the end of a list, which may be about other numbers."""
     shared_unit: str | None = None
     """The same, but binding on a value of its kind. The row or the list may also hold a count or a change."""
+    distant_unit: str | None = None
+    """From a note or a heading above the table, which may be about other columns."""
+    follows_level: bool = False
+    """Whether it stands after an unsigned figure in its cell, as the change does in "75.0 (+5.0)"."""
     in_table: bool = False
     tally: Tally | None = None
     """From the column's header, as "QPS" gives one."""
@@ -49,6 +58,13 @@ class NumberContext(NamedTuple):
 def context_of(prose: Prose, number: WrittenNumber, headers: Headers | None = None) -> NumberContext:
     is_alone = number.text == prose.text
     context = NumberContext() if is_alone else _in_sentence(prose, number)
+    if is_named_statistic(prose, number):
+        return context._replace(in_table=headers is not None)
+    if not is_alone:
+        context = _with_unit_of_label(context, number, unit_in_label(prose, number))
+    if headers and not is_alone:
+        previous = prose.number_before(number)
+        context = context._replace(follows_level=previous is not None and not previous.sign)
     return _under_headers(context, number, headers) if headers else context
 
 
@@ -131,16 +147,24 @@ def _borrowed_unit(prose: Prose, number: WrittenNumber) -> str | None:
     return following.unit if joint in (Joint.RANGE, Joint.PATH) or is_absolute_spread else None
 
 
+def _with_unit_of_label(context: NumberContext, number: WrittenNumber, unit: str | None) -> NumberContext:
+    """A label, of a row or before a colon, may be about other numbers too."""
+    possible_unit = context.possible_unit or unit
+    if unit == units.PERCENT and possible_unit == unit and number.sign:
+        possible_unit = POINTS
+    return context._replace(possible_unit=possible_unit, shared_unit=context.shared_unit or unit)
+
+
 def _under_headers(context: NumberContext, number: WrittenNumber, headers: Headers) -> NumberContext:
-    row_unit = headers.row.unit_as_header
-    possible_unit = context.possible_unit or row_unit
+    context = _with_unit_of_label(context, number, headers.unit_beside or headers.row.unit_as_header)
+    possible_unit = context.possible_unit
     if possible_unit == units.PERCENT and number.sign:
         possible_unit = POINTS
     return context._replace(
         direction=context.direction or headers.column.direction_as_header,
         unit=context.unit or headers.column.unit_as_header,
         possible_unit=possible_unit,
-        shared_unit=context.shared_unit or row_unit,
+        distant_unit=None if possible_unit else headers.unit_above,
         scale=headers.column.scale_as_header,
         in_table=True,
         tally=headers.column.rate_as_header,

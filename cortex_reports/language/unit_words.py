@@ -37,6 +37,15 @@ _SCALE_LETTER = re.compile(
     """,
     re.VERBOSE,
 )
+_AS_PLAIN_DIGITS = str.maketrans(f"{SUPERSCRIPTS}⁻−", "0123456789--")
+_POWER_OF_TEN = re.compile(
+    rf"""
+    [×x]? \s?
+    (?: 10\^ | 1e | 10(?=[⁻{SUPERSCRIPTS}]) )         # ×10⁻³, 1e-3, 10^6
+    (?P<exponent> [-−⁻]? [0-9{SUPERSCRIPTS}]{{1,2}} )
+    """,
+    re.VERBOSE,
+)
 
 
 class Tally(NamedTuple):
@@ -111,6 +120,7 @@ class UnitWords:
             )
             (?: (?<![0-9]\s) | (?<=p\d\d\s) )     # but not "After 5 s"
             (?P<unit> {unit} )
+            (?: \.(?=\)) )?                       # "(seg.)"
             (?:/(?P<per>[a-z]+))?
             \s* (?: [),] | [↑↓]?\s*$ )
             """,
@@ -149,11 +159,15 @@ class UnitWords:
         return WrittenUnit(_as_rate(meaning, None if is_aside else period), None, end)
 
     def rate_in_header(self, header: str) -> Tally | None:
-        """As in "QPS" and "Throughput (pages/s)"."""
+        """As in "QPS" and "Throughput (k pages/s)"."""
         label = header.strip(" ↑↓").removesuffix(")").rpartition("(")[2]
-        written = self.unit_at(label, 0, len(label))
-        is_rate = written and written.end == len(label) and written.tally and written.tally.per
-        return written.tally if written and is_rate else None
+        scale = self.scale_at(label, 0, len(label))
+        written = self.unit_at(label, scale.end if scale else 0, len(label))
+        if not (written and written.end == len(label) and written.tally and written.tally.per):
+            return None
+        if scale is None:
+            return written.tally
+        return Tally(label.partition("/")[0], written.tally.per, int(scale.factor))
 
     def scale_in_header(self, header: str) -> Fraction | None:
         """As in "Params (M)" and "Tokens (thousands)"."""
@@ -161,6 +175,8 @@ class UnitWords:
         if not label.endswith(")"):
             return None
         aside = label[:-1].rpartition("(")[2]
+        if power := _POWER_OF_TEN.fullmatch(aside):
+            return Fraction(10) ** int(power["exponent"].translate(_AS_PLAIN_DIGITS))
         if aside == "B":
             return Fraction(_SCALES["billion"])
         for spelling in (aside, aside.removesuffix("s")):

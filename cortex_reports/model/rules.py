@@ -99,6 +99,12 @@ _RULES = (
         "Write it in a way that has one reading, such as `1250` or `1.25`, or set the doc's `language`.",
     ),
     Rule(
+        "doubtful-unit",
+        "warning",
+        "A cell holds in its source's unit, but the note or heading above its table states another.",
+        "Write the unit in the column's header, and the number in that unit.",
+    ),
+    Rule(
         "stale-block",
         "error",
         "A generated block differs from what its artifacts give today.",

@@ -1,0 +1,45 @@
+"""Finds the units that a table's cells are given by a column of units, or by the text above the table."""
+
+from collections.abc import Callable
+
+from cortex_reports.docs.model import Cell, Passage, Section, Table
+from cortex_reports.language.prose import Prose
+from cortex_reports.language.stated_units import heads_units, unit_in_cell, unit_in_note
+
+
+class TableUnits:
+    def __init__(self, read: Callable[[str], Prose]) -> None:
+        self._read = read
+        self._unit_columns: dict[Table, list[int]] = {}
+        self._notes: dict[Section, dict[Table, str]] = {}
+
+    def beside(self, cell: Cell) -> str | None:
+        """From the next column of units, or else the last."""
+        rows = cell.table.rows
+        if cell.table not in self._unit_columns:
+            headers = [self._read(header.text) for header in rows[0]]
+            self._unit_columns[cell.table] = [index for index, header in enumerate(headers) if heads_units(header)]
+        columns = self._unit_columns[cell.table]
+        if not columns:
+            return None
+        column = next((column for column in columns if column > cell.column), columns[-1])
+        return unit_in_cell(self._read(rows[cell.row][column].text))
+
+    def above(self, table: Table, section: Section) -> str | None:
+        """From the paragraph right above the table, or else its heading."""
+        if section not in self._notes:
+            self._notes[section] = _notes_above_tables(section.passages)
+        note = self._notes[section].get(table, "")
+        return unit_in_note(self._read(note)) or unit_in_note(self._read(section.heading))
+
+
+def _notes_above_tables(passages: list[Passage]) -> dict[Table, str]:
+    notes: dict[Table, str] = {}
+    note = ""
+    for passage in passages:
+        if passage.cell:
+            notes.setdefault(passage.cell.table, note)
+            note = ""
+        elif passage.kind == "paragraph":
+            note = passage.text
+    return notes

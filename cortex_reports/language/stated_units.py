@@ -1,0 +1,66 @@
+"""Units that a doc states away from the digits: in a label, a column of units, a note or a heading."""
+
+import re
+
+from cortex_reports.language.numbers import WrittenNumber
+from cortex_reports.language.prose import Prose
+from cortex_reports.model import units
+
+_LONGEST_LABEL = 200
+_LABEL = re.compile(
+    r"""
+    (?P<label> [^:;\n]+ ) :     # Latency (s):
+    [^:;\n]* \Z                 # p50 12, p95
+    """,
+    re.VERBOSE,
+)
+_STATISTIC_NAME = re.compile(r"(?<!\w)[nNkp] ?= ?\Z")
+_LONGEST_STATISTIC_NAME = len("n = ")
+_MINIMUM = re.compile(r"\bmin\b", re.IGNORECASE)
+
+
+def is_named_statistic(prose: Prose, number: WrittenNumber) -> bool:
+    """As in "n=200" and "p = 0.03", which are not in the unit of the figure beside them."""
+    start = max(0, number.start - _LONGEST_STATISTIC_NAME)
+    return _STATISTIC_NAME.search(prose.text, start, number.start) is not None
+
+
+def unit_in_label(prose: Prose, number: WrittenNumber) -> str | None:
+    """As in "Latency (s): 30"."""
+    sentence_start = prose.sentence_at(number.digits[0]).extent[0]
+    before = prose.text[max(sentence_start, number.start - _LONGEST_LABEL) : number.start]
+    found = _LABEL.search(before) if ":" in before else None
+    if found is None:
+        return None
+    # In "Size (MB): 4, time: 30", the label is "time".
+    label = found["label"]
+    if before[: found.start()].endswith(":"):
+        label = label.rpartition(", ")[2]
+    return _unit_of_title(prose.reader.read(label.strip(), prose.language))
+
+
+def heads_units(header: Prose) -> bool:
+    """Whether a column holds the unit of each row, as "Units" does."""
+    return header.text.strip().lower() in header.lexicon["unit_column"]
+
+
+def unit_in_cell(cell: Prose) -> str | None:
+    """In a column of units, even "s" and "min" are units."""
+    return cell.reader.unit_words.unit_in_header(f"({cell.text.strip()})")
+
+
+def unit_in_note(note: Prose) -> str | None:
+    """The one time or size that a heading or a paragraph gives a table, as "All times are in seconds." does."""
+    named = set()
+    for sentence in note.sentences:
+        start, end = sentence.extent
+        unit = _unit_of_title(note.reader.read(note.text[start:end].rstrip(".:"), note.language))
+        if units.dimension(unit) in ("time", "size"):
+            named.add(unit)
+    return named.pop() if len(named) == 1 else None
+
+
+def _unit_of_title(title: Prose) -> str | None:
+    """The "min" of "Latency (min, max)" is no unit."""
+    unit = title.unit_as_header
+    return None if unit == "min" and _MINIMUM.search(title.text) else unit
