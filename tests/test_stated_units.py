@@ -46,6 +46,7 @@ STATED = [
     (table("Loss (×10⁻³)", "@"), "loss", "1.2", "12.0"),
     (table("Loss (1e-3)", "@"), "loss", "1.2", "12.0"),
     (f"It takes @ / {cite('30 s', 'slow_s')}.\n", "fast_ms", "0.012", "12"),
+    (f"It takes {cite(30, 'slow_s')} / @ s.\n", "time_ms", "1.5", "1500"),
 ]
 
 
@@ -96,3 +97,7 @@ def test_a_unit_above_a_table_only_warns(ws, above):
     assert ws.errors(stale) == ["stale-number"]
     ws.run("render")
     assert ws.read("README.md") == stale
+
+
+def test_a_scale_in_a_header_is_no_result(ws):
+    assert ws.rules("## Results\n\n" + table("Loss (×10⁻³)", cite(1.2, "loss"))) == []

@@ -63,7 +63,9 @@ def _against_distant_unit(statement: Statement, context: NumberContext, expressi
         return None
     unit = context.distant_unit
     true = f"{float(statement.true(scale)):.6g} {unit}"
-    message = f"the text above the table says {unit}, but {statement.number.text} is not in it: `{expression}` is {true}"
+    message = (
+        f"the text above the table says {unit}, but {statement.number.text} is not in it: `{expression}` is {true}"
+    )
     return Disagreement("doubtful-unit", message, "Write the unit in the column's header, and the number in that unit.")
 
 

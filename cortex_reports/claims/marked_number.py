@@ -36,6 +36,7 @@ class MarkedNumbers:
         number = self._ending_at(marker.at)
         if number is None or value is None:
             return [number] if number else []
+        number = self._with_unit_of_pair(number, value)
         chosen = self._likeliest(self._readings(number, value, marker.body), value)
         self._refuse_fragment(chosen, value)
         return [chosen]
@@ -58,6 +59,13 @@ class MarkedNumbers:
         # Each half of 56/100 has a marker of its own.
         half = (number.start, end) if end == number.digits[1] else number.total
         return self._prose.number_reader.filling(self._prose.text, *half)
+
+    def _with_unit_of_pair(self, half: WrittenNumber, value: Value) -> WrittenNumber:
+        """Both halves of "12 / 30 s" are in seconds, unless they cite counts, as those of "5/10 days" may."""
+        pair = self._prose.number_around(half.digits[0])
+        if pair and pair.total and pair.unit and not half.total and units.measured_by(value.unit):
+            return half._replace(unit=pair.unit)
+        return half
 
     def _is_marked(self, number: WrittenNumber) -> bool:
         return not self._marked_places.isdisjoint(range(number.digits[1], number.end + 1))

@@ -38,6 +38,8 @@ def looks_like_result(prose: Prose, number: WrittenNumber) -> bool:
     """By its own text and sentence. What a table's headers say is for the caller to add."""
     if _is_date(prose.text, number) or _is_identifier(prose.text, number):
         return False
+    if _is_scale_of_header(prose, number):
+        return False
     if number.text == prose.text:
         return not _is_least_version(number)
     if _is_setting(prose, number):
@@ -54,6 +56,12 @@ def names_a_setting(header: Prose) -> bool:
     label = sentence.plain[: sentence.clauses[0].end]
     has_only_an_aside = len(label) == len(sentence.plain) or sentence.plain[len(label)] == "("
     return has_only_an_aside and header.lexicon.pattern("setting_header").fills(label)
+
+
+def _is_scale_of_header(prose: Prose, number: WrittenNumber) -> bool:
+    """As in "Loss (×10⁻³)", but not "Loss (1e-3)", which may be a value."""
+    is_in_last_aside = number.start == prose.text.rfind("(") + 1
+    return is_in_last_aside and number.text.startswith("×") and prose.scale_as_header is not None
 
 
 def _is_date(text: str, number: WrittenNumber) -> bool:
