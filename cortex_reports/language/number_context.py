@@ -22,9 +22,14 @@ class Headers(NamedTuple):
 
     column: Prose
     row: Prose
-    unit_beside: str | None = None
+
+
+class UnitsAround(NamedTuple):
+    """Those that a table cell is given by something other than its headers."""
+
+    beside: str | None = None
     """From a column of units."""
-    unit_above: str | None = None
+    above: str | None = None
     """From a note or a heading above the table."""
 
 
@@ -55,7 +60,9 @@ class NumberContext(NamedTuple):
     """From the column's header, as in "Params (M)". The file may store the value in millions too."""
 
 
-def context_of(prose: Prose, number: WrittenNumber, headers: Headers | None = None) -> NumberContext:
+def context_of(
+    prose: Prose, number: WrittenNumber, headers: Headers | None = None, around: UnitsAround | None = None
+) -> NumberContext:
     is_alone = number.text == prose.text
     context = NumberContext() if is_alone else _in_sentence(prose, number)
     if is_named_statistic(prose, number):
@@ -65,7 +72,7 @@ def context_of(prose: Prose, number: WrittenNumber, headers: Headers | None = No
     if headers and not is_alone:
         previous = prose.number_before(number)
         context = context._replace(follows_level=previous is not None and not previous.sign)
-    return _under_headers(context, number, headers) if headers else context
+    return _under_headers(context, number, headers, around or UnitsAround()) if headers else context
 
 
 def _in_sentence(prose: Prose, number: WrittenNumber) -> NumberContext:
@@ -155,8 +162,10 @@ def _with_unit_of_label(context: NumberContext, number: WrittenNumber, unit: str
     return context._replace(possible_unit=possible_unit, shared_unit=context.shared_unit or unit)
 
 
-def _under_headers(context: NumberContext, number: WrittenNumber, headers: Headers) -> NumberContext:
-    context = _with_unit_of_label(context, number, headers.unit_beside or headers.row.unit_as_header)
+def _under_headers(
+    context: NumberContext, number: WrittenNumber, headers: Headers, around: UnitsAround
+) -> NumberContext:
+    context = _with_unit_of_label(context, number, around.beside or headers.row.unit_as_header)
     possible_unit = context.possible_unit
     if possible_unit == units.PERCENT and number.sign:
         possible_unit = POINTS
@@ -164,7 +173,7 @@ def _under_headers(context: NumberContext, number: WrittenNumber, headers: Heade
         direction=context.direction or headers.column.direction_as_header,
         unit=context.unit or headers.column.unit_as_header,
         possible_unit=possible_unit,
-        distant_unit=None if possible_unit else headers.unit_above,
+        distant_unit=None if possible_unit else around.above,
         scale=headers.column.scale_as_header,
         in_table=True,
         tally=headers.column.rate_as_header,
