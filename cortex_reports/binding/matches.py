@@ -1,0 +1,30 @@
+"""What `bind` finds out about a number."""
+
+from typing import Literal, NamedTuple
+
+from cortex_reports.docs.model import Passage
+from cortex_reports.language.numbers import WrittenNumber
+
+MatchStatus = Literal["bound", "stale", "ambiguous", "unmatched"]
+
+
+class Candidate(NamedTuple):
+    expression: str
+    """As a marker would hold it: wrapped in `unit(…)` where the doc's number needs that."""
+    value: float | None
+    """Unrounded."""
+    files: tuple[str, ...]
+    """All that it reads, from the root."""
+    holds: bool
+    score: float
+    reasons: tuple[str, ...]
+    """What speaks for it, in words for a user."""
+
+
+class NumberMatch(NamedTuple):
+    passage: Passage
+    number: WrittenNumber
+    status: MatchStatus
+    candidates: tuple[Candidate, ...]
+    """Best first. Of a stale number, the first is the source that it differs from."""
+    detail: str = ""
