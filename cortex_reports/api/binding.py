@@ -5,13 +5,17 @@ from collections.abc import Sequence
 
 from cortex_reports.api.projects import open_project
 from cortex_reports.binding.bind import Proposal, bind_project
+from cortex_reports.output.records import Record, dumps
 from cortex_reports.output.terminal import Terminal
 
 _MOST_CANDIDATES = 5
 
 
-def bind_command(terminal: Terminal, paths: Sequence[str], write: bool) -> bool:
+def bind_command(terminal: Terminal, paths: Sequence[str], write: bool, style: str = "text") -> bool:
     result = bind_project(open_project(paths), write)
+    if style == "json":
+        terminal.say(dumps({"numbers": [_number_record(proposal) for proposal in result.proposals]}))
+        return True
     for proposal in result.proposals:
         place = f"{proposal.path}:{proposal.line}:{proposal.column}"
         terminal.say_line(f"{place}: {proposal.number} {_described(proposal)}")
@@ -31,11 +35,23 @@ def bind_command(terminal: Terminal, paths: Sequence[str], write: bool) -> bool:
     return True
 
 
+def _number_record(proposal: Proposal) -> Record:
+    return {
+        "path": proposal.path,
+        "line": proposal.line,
+        "column": proposal.column,
+        "written": proposal.number,
+        "status": proposal.verdict.status,
+        "detail": proposal.verdict.detail,
+        "candidates": [candidate._asdict() for candidate in proposal.verdict.candidates],
+    }
+
+
 def _described(proposal: Proposal) -> str:
     verdict = proposal.verdict
-    expressions = _listed(verdict.expressions)
+    expressions = _listed([candidate.expression for candidate in verdict.candidates])
     if verdict.status == "bound":
-        return f"is {expressions}"
+        return f"is `{verdict.candidates[0].expression}`"
     if verdict.status == "stale":
         return f"is probably stale: {verdict.detail}"
     if verdict.status == "ambiguous":

@@ -1,25 +1,16 @@
 """Decides each number of each doc, and writes the markers."""
 
-import re
 from typing import NamedTuple
 
 from cortex_reports.analysis.analyser import Analyser, Analysis
-from cortex_reports.binding.derived import DerivedMatcher
-from cortex_reports.binding.mentions import Mention, find_mentions
-from cortex_reports.binding.scores import ScoreMatcher
-from cortex_reports.binding.source_index import SourceIndex
-from cortex_reports.binding.sources import find_sources
-from cortex_reports.binding.verdicts import BindVerdict
+from cortex_reports.binding.matcher import Matcher
+from cortex_reports.binding.matches import NumberMatch
 from cortex_reports.docs.model import Doc, Edit, Span
 from cortex_reports.editing.changes import DocChange, apply_edits, write_changes
 from cortex_reports.files.text import Text
-from cortex_reports.language.concepts import Concepts
 from cortex_reports.model.errors import UsageError
 from cortex_reports.model.progress import tracked, working
 from cortex_reports.project.project import Project
-
-_BEFORE_SUBTITLE = re.compile(r"[:—–(|]| - ")
-_LONGEST_PRODUCT_NAME = 2
 
 
 class Proposal(NamedTuple):
@@ -27,7 +18,7 @@ class Proposal(NamedTuple):
     line: int
     column: int
     number: str
-    verdict: BindVerdict
+    verdict: NumberMatch
 
 
 class BindResult(NamedTuple):
@@ -40,92 +31,47 @@ class BindResult(NamedTuple):
 @working("Binding")
 def bind_project(project: Project, write: bool) -> BindResult:
     analyser = Analyser(project)
-    concepts = Concepts(analyser.prose_reader)
-    sources = find_sources(project, concepts)
-    if not project.docs or not sources:
+    matcher = Matcher(analyser)
+    if not project.docs or not matcher.has_sources:
         missing = "no result file without errors was found" if project.docs else "no doc was found"
         raise UsageError(f"nothing to bind: {missing}. Run `cortex-reports init`, or name the files.")
 
     broken = [artifact.path for artifact in project.artifacts if artifact.is_broken]
     result = BindResult([], [], broken)
-    indexes: dict[str, SourceIndex] = {}
     for path in tracked(project.docs, "Binding docs"):
         analysis = analyser.read(path)
         if fault := analysis.unreadable:
             raise UsageError(f"{fault.path}:{fault.line}:{fault.column}: {fault.message}")
-        product = f"{project.config.product or ''} {_name_in_title(analysis)}"
-        if product not in indexes:
-            indexes[product] = SourceIndex(sources, concepts, product)
-        _bind_doc(analyser, analysis, indexes[product], result)
+        _bind_doc(analyser, analysis, matcher.matches(analysis), result)
     if write:
         write_changes(project.root, result.changes)
     return result
 
 
-def _bind_doc(analyser: Analyser, analysis: Analysis, index: SourceIndex, result: BindResult) -> None:
+def _bind_doc(analyser: Analyser, analysis: Analysis, matches: list[NumberMatch], result: BindResult) -> None:
     document = analysis.document
-    verdicts = _decide(analyser, analysis, index)
-    edits = {}
-    for mention, verdict in verdicts.items():
-        if verdict.status == "bound":
-            edits[mention] = _marker_edit(document, mention, verdict.expressions[0])
+    edits = {match: _marker_edit(document, match) for match in matches if match.status == "bound"}
     safe = _safe_edits(analyser, analysis, list(edits.values()))
     unsafe = set(edits.values()).difference(safe)
-    for mention, verdict in verdicts.items():
-        if edits.get(mention) in unsafe:
-            verdict = BindVerdict("ambiguous", verdict.expressions, detail="a marker cannot stand here unseen")
-        if verdict.status in ("bound", "stale") or mention.is_reported:
-            result.proposals.append(_proposal(document, mention, verdict))
+    for match in matches:
+        if edits.get(match) in unsafe:
+            match = match._replace(status="ambiguous", detail="a marker cannot stand here unseen")
+        result.proposals.append(_proposal(document, match))
     if safe:
         result.changes.append(apply_edits(document.path, document.text, safe))
 
 
-def _name_in_title(analysis: Analysis) -> str:
-    """A README's title names the product too."""
-    document = analysis.document
-    titles = [section.heading for section in document.sections if section.is_title and section.level]
-    if not titles or not document.path.lower().startswith("readme"):
-        return ""
-    name = _BEFORE_SUBTITLE.split(titles[0])[0]
-    if len(name.split()) > _LONGEST_PRODUCT_NAME or analysis.prose.of_label(name).mentions("results_heading"):
-        return ""
-    return name
+def _proposal(document: Doc, match: NumberMatch) -> Proposal:
+    line, column = document.text.position(match.passage.offset(match.number.start))
+    on_one_line = " ".join(match.number.text.split())
+    return Proposal(document.path, line, column, on_one_line, match)
 
 
-def _decide(analyser: Analyser, analysis: Analysis, index: SourceIndex) -> dict[Mention, BindVerdict]:
-    """For each number that has no marker, in the doc's order."""
-    mentions = list(find_mentions(analysis, index.concepts))
-    may_be_stored = [mention for mention in mentions if mention.kind in ("level", "count")]
-    stored = ScoreMatcher(analyser.reader, index, may_be_stored).verdicts()
-    scores = {mention: verdict for mention, verdict in stored.items() if mention.kind == "level"}
-    derived = DerivedMatcher(analyser.reader, index, scores)
-    verdicts = {}
-    for mention in mentions:
-        if mention.claim:
-            continue
-        # A whole number is a raw value only where its surroundings spell out its key.
-        is_stored_count = (
-            mention.kind == "count" and stored[mention].status == "bound" and mention.significant_digits >= 2
-        )
-        if mention in scores or is_stored_count:
-            verdicts[mention] = stored[mention]
-        else:
-            verdicts[mention] = derived.decide(mention)
-    return verdicts
-
-
-def _proposal(document: Doc, mention: Mention, verdict: BindVerdict) -> Proposal:
-    line, column = document.text.position(mention.passage.offset(mention.number.start))
-    on_one_line = " ".join(mention.number.text.split())
-    return Proposal(document.path, line, column, on_one_line, verdict)
-
-
-def _marker_edit(document: Doc, mention: Mention, expression: str) -> Edit:
+def _marker_edit(document: Doc, match: NumberMatch) -> Edit:
     """After the number, and after the emphasis, link or badge that ends with it."""
-    number = mention.number
-    end = number.digits[1] if mention.kind == "count" else number.end
-    offset = document.markup.marker_offset(mention.passage, number.start, end)
-    return Edit(Span(offset, offset), document.markup.comment(f"claim: {expression}"))
+    number = match.number
+    offset = document.markup.marker_offset(match.passage, number.start, number.end)
+    return Edit(Span(offset, offset), document.markup.comment(f"claim: {match.candidates[0].expression}"))
 
 
 def _safe_edits(analyser: Analyser, analysis: Analysis, edits: list[Edit]) -> list[Edit]:

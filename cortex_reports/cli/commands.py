@@ -29,9 +29,10 @@ def init() -> bool:
 @click.command()
 @click.argument("paths", nargs=-1, metavar="[DOC]...")
 @click.option("--write", is_flag=True, help="Write the markers into the docs.")
-def bind(paths: tuple[str, ...], write: bool) -> bool:
+@_format_option("text", "json")
+def bind(paths: tuple[str, ...], write: bool, style: str) -> bool:
     """Propose markers for the numbers that the docs already have."""
-    return api.bind_command(terminal(), paths, write)
+    return api.bind_command(terminal(), paths, write, style)
 
 
 @click.command()
