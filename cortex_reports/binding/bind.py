@@ -70,7 +70,9 @@ def _proposal(document: Doc, match: NumberMatch) -> Proposal:
 def _marker_edit(document: Doc, match: NumberMatch) -> Edit:
     """After the number, and after the emphasis, link or badge that ends with it."""
     number = match.number
-    offset = document.markup.marker_offset(match.passage, number.start, number.end)
+    is_count = number.tally and not (number.unit or number.total) and number.scale == 1
+    end = number.digits[1] if is_count else number.end
+    offset = document.markup.marker_offset(match.passage, number.start, end)
     return Edit(Span(offset, offset), document.markup.comment(f"claim: {match.candidates[0].expression}"))
 
 
