@@ -4,43 +4,22 @@ import json
 import os
 import re
 from collections import Counter
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from cortex_reports.editing.doc_patterns import choose_docs, doc_patterns
+from cortex_reports.editing.result_files import find_result_files
+from cortex_reports.editing.result_patterns import result_patterns
 from cortex_reports.files.atomic import Destination, Write, write_files
 from cortex_reports.files.resources import resource_folder
-from cortex_reports.files.source import DATA_SUFFIXES, read_source
+from cortex_reports.files.source import read_source
 from cortex_reports.files.text import read_text
 from cortex_reports.model.errors import UnreadableError
-from cortex_reports.model.progress import tracked, working
-from cortex_reports.model.run import Run
+from cortex_reports.model.progress import working
 from cortex_reports.project import discovery
 from cortex_reports.project.config import FILE_NAME, find_config
 from cortex_reports.project.repository import Repository
-from cortex_reports.results.registry import read
 
-_ABOUT_RESULTS = re.compile(
-    r"""
-    result | bench | eval | report | score | metric | grade | leaderboard
-    | (?<![a-z]) (?:runs?|perf|out) (?![a-z])  # runs/, but not runtime/
-    """,
-    re.VERBOSE | re.IGNORECASE,
-)
-_NOT_RESULTS = re.compile(
-    r"""
-    (?:^|/) (?: venv | env | vendor | dist | target | fixtures? | testdata | tests? | artifacts/raw ) /
-    | (?:^|/) (?:
-        package\.json | pyproject\.toml | Cargo\.toml
-        | (?: tsconfig | docker-compose | openapi ) [^/]*
-        | [^/]* (?: config | schema | -lock ) \. [a-z]+  # package-lock.json
-    ) $
-    """,
-    re.VERBOSE | re.IGNORECASE,
-)
-_HIDDEN = re.compile(r"(?:^|/)\.(?!benchmarks/)")  # pytest-benchmark writes to .benchmarks/
 _TITLE = re.compile(r"\s*# +([\w.-]+) *(?:[:—–\r\n]|- )")  # "# Acme: a tag line"
-_MAY_BE_TEXT_RESULTS = ("", ".txt", ".out", ".log", ".run", ".trec", ".qrels")
-_MOSTLY_SETTINGS = (".yaml", ".yml", ".toml")
 _NAME_IN_MANIFEST = {
     "pyproject.toml": ("project", "name"),
     "package.json": ("name",),
@@ -58,26 +37,23 @@ def initialise(root: Path) -> str:
     if is_configured or (root / FILE_NAME).is_symlink():
         return f"{existing.name or FILE_NAME} already configures this project, and was left as it is.\n\n{steps}"
 
-    files = [path for path in _files(root) if not _NOT_RESULTS.search(path)]
-    docs = doc_patterns(root, choose_docs(root, files, _is_named_for_results))
+    files = _files(root)
+    choice = choose_docs(root, files)
+    docs = doc_patterns(root, choice)
     doc_count = len(discovery.Folders().expand(root, docs))
-    files = [path for path in files if not _HIDDEN.search(path)]
-    kinds = {}
-    for path in tracked(files, "Looking for results"):
-        if kind := _kind_of(root, path):
-            kinds[path] = kind
-    text = _configuration(_product(root), docs, list(kinds), files)
+    kinds = find_result_files(root, files, choice.quoted)
+    text = _configuration(_product(root), docs, list(kinds), result_patterns(root, kinds, files))
     write_files([Write(Destination(root / FILE_NAME, held=None), text.encode(errors="replace"))])
     return f"Wrote {FILE_NAME}. Docs: {doc_count}. {_summary(kinds)}\n\n{steps}"
 
 
-def _configuration(product: str, docs: list[str], results: list[str], files: list[str]) -> str:
+def _configuration(product: str, docs: list[str], results: list[str], reports: list[str]) -> str:
     example = results[0] if results else "reports/run.json"
     lines = [
         f"product = {_quoted(product)}",
         "# A marker in a doc that is not listed is reported, unless a `!` entry excludes the doc.",
         _array("docs", docs),
-        _array("reports", _globs(results, files) or ["reports"]),
+        _array("reports", reports or ["reports"]),
         "",
         "# Give a file a short name, say what it does not record, or correct what `show` says was inferred:",
         "# [artifacts.latest]",
@@ -99,56 +75,6 @@ def _files(root: Path) -> list[str]:
     """Without what git ignores, since a claim must cite a file that others will have."""
     paths = Repository(root, discovery.Folders()).files(discovery.Exclusions(()))
     return [path for path in paths if os.path.isfile(root / path)]  # noqa: PTH113 (never raises)
-
-
-def _is_named_for_results(path: str) -> bool:
-    return _ABOUT_RESULTS.search(path) is not None and not _HIDDEN.search(path)
-
-
-def _kind_of(root: Path, path: str) -> str | None:
-    """What to call a result file. None for any other."""
-    suffix = PurePosixPath(path).suffix.lower()
-    is_named_for_results = _is_named_for_results(path)
-    is_worth_opening = is_named_for_results or suffix in (*DATA_SUFFIXES, *_MAY_BE_TEXT_RESULTS)
-    if not is_worth_opening or not discovery.may_be_data(path):
-        return None
-    try:
-        content = read(read_source(root / path)).content
-    except UnreadableError:
-        return "unreadable" if is_named_for_results and suffix in DATA_SUFFIXES else None
-    if content is None:
-        return "broken"
-    if not isinstance(content, Run):
-        return "supporting"
-    if not content.is_plain:
-        return content.format
-    if is_named_for_results:
-        holds_results = bool(content.measurements)
-    else:
-        holds_results = suffix not in _MOSTLY_SETTINGS and _mostly_known_metrics(content)
-    return f"plain {content.format}" if holds_results else None
-
-
-def _mostly_known_metrics(run: Run) -> bool:
-    known = [measurement for measurement in run.measurements if measurement.measures.higher_is_better is not None]
-    return 2 * len(known) > len(run.measurements)
-
-
-def _globs(chosen: list[str], files: list[str]) -> list[str]:
-    """A folder's files of one kind as a glob, so that later ones are checked too, unless it would take in others."""
-    too_wide = {_glob_for(path) for path in set(files).difference(chosen)}
-    patterns = []
-    for path in chosen:
-        glob = _glob_for(path)
-        patterns.append(path if glob in too_wide else glob)
-    return list(dict.fromkeys(patterns))
-
-
-def _glob_for(path: str) -> str:
-    file = PurePosixPath(path)
-    if file.suffix and file.parent.name:
-        return f"{file.parent}/*{file.suffix}"
-    return path
 
 
 def _product(root: Path) -> str:
