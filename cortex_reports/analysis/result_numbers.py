@@ -1,4 +1,4 @@
-"""Finds a doc's result numbers: those that `check` expects a marker on, and that `bind` looks for a source of."""
+"""Finds a doc's result numbers: those that `check` expects a marker on, and the more that `bind` looks at."""
 
 import re
 from collections.abc import Iterator
@@ -8,11 +8,20 @@ from cortex_reports.analysis.citations import EvidenceMap
 from cortex_reports.claims.doc_prose import DocProse
 from cortex_reports.docs.model import Cell, Passage, Section
 from cortex_reports.language.numbers import WrittenNumber
-from cortex_reports.language.result_numbers import looks_like_result, names_a_setting
+from cortex_reports.language.result_numbers import (
+    end_of_range,
+    looks_like_result,
+    may_be_result_in_text,
+    names_a_setting,
+    names_the_setup,
+)
 from cortex_reports.model import units
 
 _DIGIT = re.compile(r"\d")
+_WORD = re.compile(r"[^\W\d_]{2,}")
 _CURRENCIES = "$€£"
+_MOST_WORDS_BESIDE_A_FIGURE = 2
+_MOST_COLUMNS_OF_SETTINGS = 3
 
 
 def is_result_like(prose: DocProse, passage: Passage, number: WrittenNumber) -> bool:
@@ -24,9 +33,51 @@ def is_result_like(prose: DocProse, passage: Passage, number: WrittenNumber) -> 
     return fits_its_place and looks_like_result(prose.of(passage), number)
 
 
+def may_be_result(prose: DocProse, passage: Passage, number: WrittenNumber) -> bool:
+    """Wider than `is_result_like`: also a whole number, which only a source can show to be a result."""
+    if is_result_like(prose, passage, number):
+        return True
+    text = prose.of(passage)
+    if passage.cell and _holds_only_figures(passage):
+        fits_its_text = looks_like_result(text, end_of_range(text, number) or number)
+        return fits_its_text and _is_among_results(prose, passage.cell, number)
+    is_label = passage.kind == "heading" or (passage.cell and not (passage.cell.row and passage.cell.column))
+    if is_label:
+        return False
+    if passage.is_code(number.digits[0]):
+        fills_code = (number.start, number.end) in passage.code
+        return fills_code and _has_form_of_result(number) and looks_like_result(text, number)
+    return may_be_result_in_text(text, number)
+
+
+def _holds_only_figures(passage: Passage) -> bool:
+    """As "17", "1,609 ❌" and "84 (best)" do."""
+    opens_with_word = _WORD.match(passage.text.lstrip()) is not None
+    return not opens_with_word and len(_WORD.findall(passage.text)) <= _MOST_WORDS_BESIDE_A_FIGURE
+
+
+def _is_among_results(prose: DocProse, cell: Cell, number: WrittenNumber) -> bool:
+    if cell.row == 0:
+        return False
+    headers = prose.headers(cell)
+    names_a_measure = headers.column.unit_as_header or headers.column.mentions("measured_thing")
+    is_only_row = len(cell.table.rows) == 2
+    if cell.column == 0 and not names_a_measure and not (is_only_row and number.is_decimal):
+        return False
+    # Under "Size", 7B is a setting and 12 kB is a result.
+    if names_a_setting(headers.column) and not (number.unit or headers.column.unit_as_header):
+        return False
+    if not _has_form_of_result(number) and any(map(names_the_setup, headers)):
+        return False
+    # In a wide table, "Node" and "Default" are systems.
+    rows_may_be_settings = not names_a_measure and len(cell.table.rows[0]) <= _MOST_COLUMNS_OF_SETTINGS
+    return not (rows_may_be_settings and names_a_setting(headers.row))
+
+
 def _has_form_of_result(number: WrittenNumber) -> bool:
     is_decimal = number.is_decimal and not number.readings[0].group
-    return bool(number.unit or number.total or is_decimal)
+    is_rate = number.tally is not None and number.tally.per is not None
+    return bool(number.unit or number.total or is_decimal or is_rate)
 
 
 def _is_result_in_text(passage: Passage, number: WrittenNumber) -> bool:
@@ -88,6 +139,16 @@ def unbound_results(analysis: Analysis) -> Iterator[tuple[Passage, WrittenNumber
             for number in _unmarked_numbers(analysis, passage):
                 if is_result_like(analysis.prose, passage, number):
                     yield passage, number
+
+
+def possible_results(analysis: Analysis) -> Iterator[tuple[Passage, WrittenNumber]]:
+    """The numbers that have no marker and may be results, in any section. They include the `unbound_results`."""
+    for passage in analysis.document.passages:
+        if not _DIGIT.search(passage.text):
+            continue
+        for number in _unmarked_numbers(analysis, passage):
+            if may_be_result(analysis.prose, passage, number):
+                yield passage, number
 
 
 def _speaks_of_results(prose: DocProse, passage: Passage) -> bool:
