@@ -65,3 +65,28 @@ def test_a_result_beside_such_words_is_still_reported(ws, body, expected):
 def test_bind_looks_at_numbers_that_check_does_not_report(ws, body, expected):
     assert numbers(possible_results, body) == expected
     assert numbers(unbound_results, body) == []
+
+
+def test_text_output_groups_unbound_numbers_and_json_keeps_each(ws):
+    ws.reports(run={"accuracy": 0.5})
+    scores = table("System|Accuracy|F1", "elm|71.2%|0.61", "fir|64.0%|0.55")
+    ws.write("README.md", f"## Results\n\nWe score 50%<!-- claim: run#accuracy -->, up from 41%.\n\n{scores}\n")
+    ws.write("docs/few.md", "## Results\n\nIt takes 3.5 ms.\n")
+    printed = ws.run("check").out.splitlines()
+    assert printed[:3] == [
+        "README.md:3:51: warning[unbound-number] 5 numbers look like results, and no marker ties them to a file",
+        "      | 4 in the table at line 5: 71.2%; 0.61; 64.0%; …",
+        "      | 1 in the text, at line 3: 41%",
+    ]
+    assert printed[5].startswith("docs/few.md:3:10: warning[unbound-number] 3.5 ms looks like a result")
+    assert printed[-1].startswith("0 errors, 6 warnings.")
+    assert ws.rules() == ["unbound-number"] * 6
+    assert len(ws.run("check", "--format", "sarif").json["runs"][0]["results"]) == 6
+
+
+def test_a_doc_of_many_tables_takes_few_lines(ws):
+    ws.reports(run={"accuracy": 0.5})
+    ws.write("README.md", "## Results\n\n" + (table("System|Accuracy", "elm|71.2%") + "\n\n") * 30)
+    printed = ws.run("check").out
+    assert printed.count("in the table at line") == 8
+    assert "22 in later tables, from line 37" in printed

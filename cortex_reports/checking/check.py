@@ -83,7 +83,14 @@ def check_project(project: Project, reading_is_enough: bool = False) -> CheckRes
         unchecked=unchecked,
         artifacts=sorted({artifact.path for artifact in artifacts}.difference(skipped)),
         gaps=list(_gaps(project, artifacts, only_read)),
+        table_lines=_table_lines(analyses, sieve.kept),
     )
+
+
+def _table_lines(analyses: Sequence[Analysis], findings: Iterable[Finding]) -> dict[str, list[range]]:
+    paths = {finding.path for finding in findings if finding.rule == "unbound-number"}
+    documents = [analysis.document for analysis in analyses if analysis.document.path in paths]
+    return {document.path: list(map(document.lines_of, document.tables)) for document in documents}
 
 
 def _check_docs(project: Project) -> tuple[list[Analysis], list[Finding]]:

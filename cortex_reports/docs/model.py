@@ -228,6 +228,14 @@ class Doc:
     unread_markers: list[Marker] = field(default_factory=list)
     """Those that stand where no marker is read, and are not plainly examples. The body says where."""
 
+    def lines_of(self, table: Table) -> range:
+        cells = [cell.source for row in table.rows for cell in row if cell.text]
+        if not cells:
+            return range(0)
+        first, _ = self.text.position(min(cell.start for cell in cells))
+        last, _ = self.text.position(max(cell.end for cell in cells) - 1)
+        return range(first, last + 1)
+
     def finding(self, rule: str, span: Span, message: str, hint: str = "", artifacts: tuple[str, ...] = ()) -> Finding:
         line, column = self.text.position(span.start)
         length = max(1, span.end - span.start)

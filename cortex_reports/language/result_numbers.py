@@ -37,7 +37,7 @@ _ASSIGNEE = re.compile(r"([\w@]+)\s*=\s*\Z")
 _NAME_BEFORE = re.compile(r"(?<![^\W\d])(?P<name>[^\W\d][\w.+]*)(?P<joint>[ -])\Z")
 _VERSION = re.compile(r"[1-9]\d?\.\d{1,2}\+?|0\.\d")
 _ENDS_A_NAME = re.compile(r"[^\W\d_]-\Z")  # "Top-1"
-_NEXT_SIDE = re.compile(r"\s?\d+(?![\d.,]*\s?[%×x]\B)")  # "1700 × 2200", but not "2× 3×"
+_NEXT_SIDE = re.compile(r"\s?[×x]\s?\d++(?![.,]\d|\s?[%×x])")  # "1700 × 2200", but not "2× 3×"
 _PREVIOUS_SIDE = re.compile(r"\d\s?[×x]\s?\Z")
 _CLOCK_RATE = re.compile(r"(?i)[gm]hz\Z")
 _YEAR = re.compile(r"(?:19|20)\d\d")
@@ -131,7 +131,7 @@ def _is_side_of_a_shape(text: str, number: WrittenNumber) -> bool:
     """As in "1700 × 2200"."""
     if number.is_decimal:
         return False
-    if number.unit == TIMES and _NEXT_SIDE.match(text, number.end):
+    if number.unit in (None, TIMES) and _NEXT_SIDE.match(text, number.digits[1]):
         return True
     return not number.unit and bool(_PREVIOUS_SIDE.search(text, max(0, number.start - _REACH), number.digits[0]))
 

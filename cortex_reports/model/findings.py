@@ -67,6 +67,8 @@ class CheckResult:
     """The files that were checked or cited."""
     gaps: list[str] = field(default_factory=list)
     """What else was not checked, and why."""
+    table_lines: dict[str, list[range]] = field(default_factory=dict)
+    """The lines of each table, for the docs that have unbound numbers."""
 
     def passed(self, strict: bool = False) -> bool:
         return not self.summary.errors and not (strict and self.summary.warnings)

@@ -1,5 +1,6 @@
 """Findings for a terminal: the place, the source line, a caret and what to do."""
 
+import shlex
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
@@ -7,6 +8,7 @@ from cortex_reports.files.text import Text
 from cortex_reports.model.findings import CheckResult, Finding, Summary
 from cortex_reports.model.text import one_line
 from cortex_reports.output.terminal import display_width, painted
+from cortex_reports.output.unbound_groups import UNBOUND, unbound_groups, whereabouts
 
 _EXCERPT_WIDTH = 110
 _MOST_NOT_CHECKED = 20
@@ -35,8 +37,13 @@ class FindingsText:
 
     def report(self, result: CheckResult) -> str:
         lines = []
-        if result.findings:
-            lines.append(self.findings(result.findings))
+        groups = unbound_groups(result.findings)
+        for finding in result.findings:
+            group = groups.get(finding.path) if finding.rule == UNBOUND else None
+            if group is None:
+                lines += self._described(finding)
+            elif finding is group[0]:
+                lines += self._described_together(group, result.table_lines.get(finding.path, ()))
         for line in not_checked_lines(result):
             lines.append(self._paint("dim", one_line(line)))
         lines.append(self.summary(result))
@@ -59,11 +66,22 @@ class FindingsText:
             return f"{sentence}; {passed_over}."
         return f"{sentence}."
 
+    def _described_together(self, group: Sequence[Finding], tables: Sequence[range]) -> list[str]:
+        first = group[0]
+        message = f"{len(group):,} numbers look like results, and no marker ties them to a file"
+        hint = f"Run `cortex-reports bind {shlex.quote(first.path)}` to find their sources. `--format json` lists each."
+        margin = self._paint("dim", "      |")
+        details = [f"{margin} {one_line(line)}" for line in whereabouts(group, tables, self._text_of(first.path))]
+        return self._laid_out(first._replace(message=message, hint=hint), details)
+
     def _described(self, finding: Finding) -> list[str]:
+        return self._laid_out(finding, self._excerpt(finding))
+
+    def _laid_out(self, finding: Finding, details: list[str]) -> list[str]:
         place = self._paint("bold", f"{_place(finding)}:")
         label = self._paint(finding.severity, f"{finding.severity}[{finding.rule}]")
         lines = [f"{place} {label} {one_line(finding.message)}"]
-        lines += self._excerpt(finding)
+        lines += details
         if finding.hint:
             margin = self._paint("dim", "      =")
             lines.append(f"{margin} {one_line(finding.hint)}")
