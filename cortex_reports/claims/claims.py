@@ -8,8 +8,8 @@ from itertools import pairwise
 from cortex_reports.claims.agreement import BY_HAND, UNSURE, Disagreement
 from cortex_reports.claims.decimal_marks import DecimalMarks
 from cortex_reports.claims.doc_prose import DocProse
-from cortex_reports.claims.evaluate import Outcome, evaluate
-from cortex_reports.claims.expressions import Reference, malformed, parse_expression, split_arguments
+from cortex_reports.claims.evaluate import Outcome, evaluate, parse
+from cortex_reports.claims.expressions import Reference, malformed, split_arguments
 from cortex_reports.claims.key_direction import against_its_key
 from cortex_reports.claims.marked_number import MarkedNumbers
 from cortex_reports.claims.sentence_checks import Quoted, judge_course, would_swap, wrong_winner
@@ -157,7 +157,7 @@ def _evaluate_evidence(project: Project, body: str) -> Outcome:
     outcome = Outcome()
     try:
         for text in split_arguments(body):
-            expression = parse_expression(text)
+            expression = parse(project, text)
             is_bare_name = isinstance(expression, Reference) and str(expression) == expression.artifact
             if is_bare_name and text not in project.config.claims:
                 artifacts = project.resolve(str(expression))

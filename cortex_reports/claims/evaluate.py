@@ -3,16 +3,30 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import partial
 
 from cortex_reports.claims import functions
-from cortex_reports.claims.expressions import AGGREGATES, Call, Expression, Reference, malformed, parse_expression
-from cortex_reports.claims.lookup import Lookup, Referent, look_up, no_match, value_of
+from cortex_reports.claims.arithmetic import calculate
+from cortex_reports.claims.expressions import (
+    AGGREGATES,
+    Arithmetic,
+    Call,
+    Expression,
+    Reference,
+    malformed,
+    parse_expression,
+)
+from cortex_reports.claims.lookup import Item, Lookup, Referent, look_up, no_match, value_of
+from cortex_reports.claims.reducers import Reducer, percentile
 from cortex_reports.claims.uncitable import faults_of, incomplete
 from cortex_reports.claims.values import Citation, Contrast, Value
 from cortex_reports.model import limits, units
 from cortex_reports.model.errors import FindingError
 from cortex_reports.project.artifact import Artifact
-from cortex_reports.project.project import Project
+from cortex_reports.project.project import Project, usable_run
+from cortex_reports.project.selectors import select
+
+_EACH_HINT = "Write, for example, `min(each(runs/*.json, drop(.old_ms, .new_ms)))`."
 
 
 @dataclass
@@ -27,12 +41,32 @@ class Outcome:
     """The names of the cited metrics; for a raw value, its key."""
 
 
-def evaluate(project: Project, text: str) -> Outcome:
-    evaluation = _Evaluation(project)
+def parse(project: Project, text: str, has_item: bool = False) -> Expression:
+    """What looks like arithmetic is a name if the project has it."""
+    return parse_expression(text, partial(_is_a_name, project), has_item)
+
+
+def _is_a_name(project: Project, reference: Reference) -> bool:
+    if str(reference) in project.config.claims:
+        return True
+    if not project.is_known(reference.artifact):
+        return False
+    if reference.selector is None:
+        return True
     try:
-        value = evaluation.value(parse_expression(text), 0)
+        select(usable_run(project.resolve(reference.artifact)[0]), reference.selector)
+    except FindingError:
+        return False
+    return True
+
+
+def evaluate(project: Project, text: str, item: Item | None = None) -> Outcome:
+    """With an `item`, references such as `.p95_ms` are relative to it."""
+    evaluation = Evaluation(project, item)
+    try:
+        value = evaluation.value(parse(project, text, has_item=item is not None), 0)
         if not value.citations:
-            raise malformed("the expression cites no artifact")
+            raise malformed("the expression cites no artifact", "Constants alone verify nothing. Cite a result file.")
         evaluation.outcome.value = value
     except FindingError as error:
         evaluation.outcome.faults.append(error)
@@ -43,9 +77,11 @@ def _referents_of(lookups: Sequence[Lookup]) -> list[Referent]:
     return [referent for lookup in lookups for referent in lookup.referents]
 
 
-class _Evaluation:
-    def __init__(self, project: Project) -> None:
+class Evaluation:
+    def __init__(self, project: Project, item: Item | None = None) -> None:
         self._project = project
+        self._item = item
+        self._items_seen = 0
         self._steps = 0
         self.outcome = Outcome()
 
@@ -57,11 +93,16 @@ class _Evaluation:
             return Value(expression)
         if isinstance(expression, Call):
             return self._call(expression, depth + 1)
-        if named := self._named_claim(expression):
+        if isinstance(expression, Arithmetic):
+            return self._arithmetic(expression, depth + 1)
+        if (named := self._named_claim(expression)) is not None:
             return self.value(named, depth + 1)
         referents = _referents_of(self._look_up(expression))
+        expression = self._in_full(expression)
         if len(referents) > 1:
             hint = "Narrow it, or wrap it in an aggregate such as `mean(…)`."
+            if referents[0].run.path != referents[-1].run.path:
+                hint += f" For the last run of a series, cite `newest({expression.artifact})`."
             raise FindingError("unknown-reference", f"`{expression}` matches {len(referents)} values", hint)
         return value_of(referents[0], expression)
 
@@ -69,11 +110,24 @@ class _Evaluation:
         text = self._project.config.claims.get(str(reference))
         if text is None:
             return None
-        return parse_expression(text)
+        return parse(self._project, text)
+
+    def _in_full(self, reference: Reference) -> Reference:
+        if self._item and not reference.artifact:
+            return self._item.absolute(reference)
+        return reference
+
+    def _artifacts(self, reference: Reference) -> list[Artifact]:
+        if self._item and not reference.artifact:
+            artifacts = [self._item.artifact]
+        else:
+            artifacts = self._project.resolve(reference.artifact)
+        self.outcome.paths.update(artifact.path for artifact in artifacts)
+        return artifacts
 
     def _look_up(self, reference: Reference, as_items: bool = False) -> list[Lookup]:
-        artifacts = self._project.resolve(reference.artifact)
-        self.outcome.paths.update(artifact.path for artifact in artifacts)
+        artifacts = self._artifacts(reference)
+        reference = self._in_full(reference)
         try:
             lookups = [look_up(artifact, reference, as_items) for artifact in artifacts]
             referents = _referents_of(lookups)
@@ -87,18 +141,62 @@ class _Evaluation:
 
     def _all_items(self, reference: Reference) -> tuple[list[Referent], list[Value]]:
         """For an aggregate, which must leave none out."""
+        lookups = self._look_up(reference, as_items=True)
+        reference = self._in_full(reference)
+        referents = _referents_of(lookups)
+        values = [value_of(referent, reference) for referent in referents]
+        self._report_omissions(lookups, reference)
+        return referents, values
+
+    def _report_omissions(self, lookups: Sequence[Lookup], reference: Reference) -> None:
         # Here and below: the vocabulary of plain data is slow to load, and most checks have no aggregate.
         from cortex_reports.claims.omissions import omissions
 
-        lookups = self._look_up(reference, as_items=True)
-        referents = _referents_of(lookups)
-        values = [value_of(referent, reference) for referent in referents]
         trails = [(lookup.run, lookup.trail) for lookup in lookups if lookup.trail]
         reported = {(fault.rule, fault.artifacts) for fault in self.outcome.faults}
         for fault in omissions(trails, str(reference)):
             if (fault.rule, fault.artifacts[:1]) not in reported:
                 self.outcome.faults.append(fault)
-        return referents, values
+
+    def items(self, reference: Reference) -> list[Item]:
+        """What a JSONPath selects; without one, each file."""
+        if reference.selector:
+            raise malformed(f"`{reference}` is one measurement", "Name files, or select records: `run#libs.*`.")
+        artifacts = self._artifacts(reference)
+        if reference.jsonpath is None:
+            return [Item(artifact, (), None) for artifact in artifacts]
+        reference = self._in_full(reference)
+        lookups = [look_up(artifact, reference, as_items=True) for artifact in artifacts]
+        items = []
+        for artifact, lookup in zip(artifacts, lookups, strict=True):
+            items += [Item(artifact, referent.pointer, referent.content) for referent in lookup.referents]
+        if not items:
+            raise no_match(reference, artifacts[0])
+        self._report_omissions(lookups, reference)
+        return items
+
+    def _each(self, call: Call, depth: int) -> list[Value]:
+        over, expression = self._spelled_out(call.arguments[0]), call.arguments[1]
+        if not isinstance(over, Reference):
+            raise malformed(f"`each` goes over files or records, not over `{over}`", _EACH_HINT)
+        items = self.items(over)
+        self._items_seen += len(items)
+        if self._items_seen > limits.EXPRESSION_ITEMS:
+            raise malformed(f"`each` goes over more than {limits.EXPRESSION_ITEMS:,} items", "Narrow it.")
+        outer_item, steps = self._item, self._steps
+        values = []
+        for item in items:
+            self._item, self._steps = item, steps
+            values.append(self.value(expression, depth))
+        self._item = outer_item
+        return values
+
+    def _arithmetic(self, arithmetic: Arithmetic, depth: int) -> Value:
+        first, second = arithmetic.operands[:2]
+        if first == second and arithmetic.operators[0] in "-/" and not isinstance(first, Fraction):
+            raise malformed(f"`{first}` cancels itself, which verifies nothing", "Cite two different values.")
+        operands = [self.value(operand, depth) for operand in arithmetic.operands]
+        return calculate(arithmetic.operators, operands, self._contrast)
 
     def _record(self, referents: Sequence[Referent]) -> None:
         cited = {(referent.citation.key, referent.metric.name): referent for referent in referents}
@@ -125,6 +223,10 @@ class _Evaluation:
             return self._count(call, depth)
         if name in AGGREGATES:
             return self._aggregate(call, depth)
+        if name == "percentile":
+            return self._percentile(call, depth)
+        if name == "each":
+            raise malformed("`each` gives several values, and must stand in an aggregate", _EACH_HINT)
         first = self.value(call.arguments[0], depth)
         if name in ("n", "correct"):
             return functions.count_of(name, first, str(call.arguments[0]))
@@ -135,6 +237,8 @@ class _Evaluation:
         second = self.value(call.arguments[1], depth)
         if name == "share":
             return functions.share(first, second)
+        if name == "f1":
+            return functions.f1(first, second)
         return self._contrast(name, first, second)
 
     def _contrast(self, function: str, first: Value, second: Value) -> Value:
@@ -154,7 +258,13 @@ class _Evaluation:
             return self._named_claim(argument) or argument
         return argument
 
-    def _aggregate(self, call: Call, depth: int) -> Value:
+    def _percentile(self, call: Call, depth: int) -> Value:
+        values, rank = call.arguments
+        if not isinstance(rank, Fraction) or not 1 <= rank <= 100:
+            raise malformed("`percentile` ends in a number from 1 to 100", "Write `percentile(run#[*].ms, 95)`.")
+        return self._aggregate(call._replace(arguments=(values,)), depth, partial(percentile, rank))
+
+    def _aggregate(self, call: Call, depth: int, reducer: Reducer | None = None) -> Value:
         from cortex_reports.results.item_repeats import repeats_per_item
 
         values: list[Value] = []
@@ -164,10 +274,12 @@ class _Evaluation:
                 items, their_values = self._all_items(argument)
                 values += their_values
                 referents += items
+            elif isinstance(argument, Call) and argument.function == "each":
+                values += self._each(argument, depth)
             else:
                 values.append(self.value(argument, depth))
         repeats = repeats_per_item([referent.record or {} for referent in referents])
-        return functions.aggregate(call.function, values, repeats)
+        return functions.aggregate(call.function, values, repeats, reducer)
 
     def _count(self, call: Call, depth: int) -> Value:
         count = 0
@@ -177,6 +289,10 @@ class _Evaluation:
                 referents = self._countable(argument)
                 count += len(referents)
                 citations += [Citation(referent.run) for referent in referents]
+            elif isinstance(argument, Call) and argument.function == "each":
+                values = self._each(argument, depth)
+                count += len(values)
+                citations += functions.citations_of(*values)
             else:
                 count += 1
                 citations += self.value(argument, depth).citations

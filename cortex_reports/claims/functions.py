@@ -1,10 +1,11 @@
 """The functions that markers may call, over values that have already been looked up."""
 
 import statistics
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 
 from cortex_reports.claims.expressions import malformed
+from cortex_reports.claims.reducers import REDUCERS, Reducer
 from cortex_reports.claims.values import (
     UNNAMED,
     Citation,
@@ -19,21 +20,14 @@ from cortex_reports.evidence.comparison import Comparison, compare_measurements
 from cortex_reports.model import limits, units
 from cortex_reports.model.decimals import exact
 from cortex_reports.model.errors import FindingError
-from cortex_reports.model.metric import Metric
+from cortex_reports.model.metric import Metric, metric_named
 from cortex_reports.model.run import Measurement
 
-_REDUCERS: dict[str, Callable[[list[Fraction]], Fraction]] = {
-    "mean": lambda numbers: sum(numbers, Fraction()) / len(numbers),
-    "median": statistics.median,
-    "sum": lambda numbers: sum(numbers, Fraction()),
-    "min": min,
-    "max": max,
-}
 # With fewer values, the normal interval of a mean is too narrow.
 _FEWEST_FOR_AN_INTERVAL = 30
 
 
-def _citations_of(*values: Value) -> tuple[Citation, ...]:
+def citations_of(*values: Value) -> tuple[Citation, ...]:
     return distinct_citations(citation for value in values for citation in value.citations)
 
 
@@ -54,7 +48,11 @@ def _compare_protocols(first: Value, second: Value) -> Comparison | None:
     return compare_values(first._replace(metric=UNNAMED), second._replace(metric=UNNAMED))
 
 
-def _in_unit_of(first: Value, other: Value) -> Fraction:
+def require_same_protocol(first: Value, second: Value) -> None:
+    _require_comparable(_compare_protocols(first, second))
+
+
+def in_unit_of(first: Value, other: Value) -> Fraction:
     if first.unit is None or other.unit is None:
         return other.number
     scale = units.factor(other.unit, first.unit)
@@ -72,10 +70,10 @@ def _divide(function: str, numerator: Fraction, denominator: Fraction) -> Fracti
     if not denominator:
         hint = "Give the absolute change with `delta(…)`."
         raise FindingError("unmeasured", f"`{function}` has no value: its baseline is zero", hint)
-    return _bounded(numerator / denominator)
+    return bounded(numerator / denominator)
 
 
-def _bounded(number: Fraction) -> Fraction:
+def bounded(number: Fraction) -> Fraction:
     if abs(number) > limits.LARGEST_NUMBER:
         raise FindingError("unmeasured", "the result is beyond 1e100", "Check the values that it comes from.")
     return number
@@ -87,9 +85,9 @@ def contrast(function: str, first: Value, second: Value) -> Value:
         return _ratio(first, second)
     comparison = compare_values(first, second)
     _require_comparable(comparison)
-    citations = _citations_of(first, second)
+    citations = citations_of(first, second)
     pair = Contrast(first, second, comparison)
-    delta = _in_unit_of(first, second) - first.number
+    delta = in_unit_of(first, second) - first.number
     if function == "delta":
         return Value(delta, "delta", first.unit or second.unit, citations, contrast=pair)
     rise = _divide(function, delta, first.number)
@@ -105,7 +103,7 @@ def _ratio(numerator: Value, denominator: Value) -> Value:
     scale = units.factor(denominator.unit or "", numerator.unit or "") or 1
     number = _divide("ratio", numerator.number, denominator.number * scale)
     pair = Contrast(denominator, numerator, comparison)
-    return Value(number, "ratio", None, _citations_of(numerator, denominator), contrast=pair)
+    return Value(number, "ratio", None, citations_of(numerator, denominator), contrast=pair)
 
 
 def refused_contrast(first: Value, second: Value) -> Contrast:
@@ -114,14 +112,14 @@ def refused_contrast(first: Value, second: Value) -> Contrast:
 
 
 def share(part: Value, whole: Value) -> Value:
-    _require_comparable(_compare_protocols(part, whole))
+    require_same_protocol(part, whole)
     are_whole_numbers = part.number.denominator == 1 and whole.number.denominator == 1
     if not are_whole_numbers or not 0 <= part.number <= whole.number:
         found = f"{float(part.number):g} and {float(whole.number):g}"
         raise malformed(f"`share` takes a count and its total, not {found}", "Use `ratio(…)` for other values.")
     number = _divide("share", part.number, whole.number)
     counts = Measurement("share", "", float(number), units.FRACTION, n=int(whole.number), correct=int(part.number))
-    return Value(number, "level", units.FRACTION, _citations_of(part, whole), counts)
+    return Value(number, "level", units.FRACTION, citations_of(part, whole), counts)
 
 
 def count_of(function: str, value: Value, name: str) -> Value:
@@ -161,14 +159,38 @@ def with_unit(value: Value, spelled: str) -> Value:
     return value._replace(unit=unit)
 
 
-def aggregate(function: str, values: Sequence[Value], repeats: float = 1) -> Value:
-    """`mean`, `median`, `sum`, `min` or `max`. `repeats` of the values are of each item."""
-    citations = _citations_of(*values)
-    _require_one_protocol(citations)
+def f1(precision: Value, recall: Value) -> Value:
+    require_same_protocol(precision, recall)
+    # Each may have been written as a share of counts.
+    first, second = (_as_share(value) for value in (precision, recall))
+    numbers = [first.number, in_unit_of(first, second)]
+    unit = first.unit or second.unit
+    is_in_range = min(numbers) >= 0 and max(numbers) <= (1 if unit == units.FRACTION else 100)
+    if not is_in_range or units.measured_by(unit) not in (None, "proportion"):
+        found = f"{float(precision.number):g} and {float(recall.number):g}"
+        raise malformed(f"`f1` takes a precision and a recall, not {found}", "Use `harmean(…)` for other values.")
+    return Value(REDUCERS["harmean"](numbers), "level", unit, citations_of(first, second), metric=metric_named("f1"))
+
+
+def _as_share(value: Value) -> Value:
+    return value._replace(unit=units.FRACTION) if value.kind == "ratio" else value
+
+
+def aggregate(function: str, values: Sequence[Value], repeats: float = 1, reducer: Reducer | None = None) -> Value:
+    """`repeats` of the values are of each item."""
+    citations = citations_of(*values)
+    # Each speed-up has compared like with like, and a range of them is meant to span benchmarks.
+    are_relative = all(value.contrast and value.kind != "delta" for value in values)
+    if not are_relative:
+        _require_one_protocol(citations)
     first = values[0]
-    numbers = [_in_unit_of(first, value) for value in values]
-    number = _bounded(_REDUCERS[function](numbers))
+    numbers = [in_unit_of(first, value) for value in values]
+    number = bounded((reducer or REDUCERS[function])(numbers))
     unit = first.unit
+    if function in ("stdev", "pstdev"):
+        return Value(
+            number, "ratio" if first.kind == "ratio" else "level", unit, citations, metric=metric_named("stddev")
+        )
     is_binary = unit in (None, units.FRACTION) and set(numbers) <= {0, 1}
     if function == "sum" and is_binary:
         return Value(number, "count", units.COUNT, citations)
@@ -181,7 +203,7 @@ def aggregate(function: str, values: Sequence[Value], repeats: float = 1) -> Val
         # Raw values have no IDs to pair by.
         spread = statistics.stdev(map(float, numbers))
         summary = summary._replace(stderr=spread / len(numbers) ** 0.5)
-    return Value(number, first.kind, unit, citations, summary, metric=_shared_metric(values))
+    return Value(number, first.kind, unit, citations, summary, metric=shared_metric(values))
 
 
 def _require_one_protocol(citations: Sequence[Citation]) -> None:
@@ -195,6 +217,6 @@ def _require_one_protocol(citations: Sequence[Citation]) -> None:
             raise _refusal(comparison)
 
 
-def _shared_metric(values: Sequence[Value]) -> Metric:
+def shared_metric(values: Sequence[Value]) -> Metric:
     quantities = {value.metric.quantity for value in values} - {None}
     return UNNAMED if len(quantities) > 1 else values[0].metric

@@ -50,6 +50,24 @@ class Referent(NamedTuple):
         return Citation(self.run)
 
 
+class Item(NamedTuple):
+    """One of the files, records or members that an expression is worked out for."""
+
+    artifact: Artifact
+    pointer: Pointer
+    content: object
+
+    def absolute(self, relative: Reference) -> Reference:
+        name = usable_run(self.artifact).name
+        if relative.jsonpath is None:
+            return Reference(name, relative.selector)
+        below = "" if relative.jsonpath == "." else relative.jsonpath
+        jsonpath = jsonpath_of(self.pointer) + below
+        if not self.pointer and not below.startswith(".."):
+            jsonpath = below.removeprefix(".") or "$"
+        return Reference(name, jsonpath=jsonpath)
+
+
 class Lookup(NamedTuple):
     """What a reference names in one file."""
 

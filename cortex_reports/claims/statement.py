@@ -71,7 +71,7 @@ class Statement:
         if self._context.unit:
             return self._context.unit
         shared = self._context.shared_unit
-        stored = _unit_in_key(self.value) or self.value.unit
+        stored = unit_in_key(self.value) or self.value.unit
         is_of_its_kind = shared and stored and _amount_scale(stored, shared)
         return shared if is_of_its_kind and self.value.kind == "level" and not self.number.tally else None
 
@@ -233,7 +233,7 @@ def _scale(value: Value, unit: str | None) -> Fraction | None:
         return None
     if unit in (units.PERCENT, POINTS):
         return units.factor(value.unit or units.FRACTION, units.PERCENT)
-    in_key = _unit_in_key(value)
+    in_key = unit_in_key(value)
     if units.measured_by(in_key) == "rate" and "/" not in unit:
         # The doc may leave out "per second", as a key such as `throughput_mb` may.
         unit = f"{unit}/s"
@@ -241,7 +241,7 @@ def _scale(value: Value, unit: str | None) -> Fraction | None:
     return _amount_scale(stored, unit) if stored else _AS_IT_IS
 
 
-def _unit_in_key(value: Value) -> str | None:
+def unit_in_key(value: Value) -> str | None:
     """The unit of a raw value such as `pages_per_s` or `ns_per_op`."""
     if value.kind != "level" or (value.measurement and value.measurement.unit):
         return None
@@ -270,7 +270,7 @@ def _scales_of_tally(value: Value, tally: Tally) -> list[Fraction]:
     """A count such as "122 qps" is no time, size or score."""
     if value.kind in ("rel", "drop"):
         return []
-    stored = value.unit or _unit_in_key(value)
+    stored = value.unit or unit_in_key(value)
     if stored and units.counts_per_second(stored):
         is_stored_so = stored.lower().startswith(f"{tally.spelling.lower()}/")
         per_period = units.factor(tally.per or "s", "s") or _AS_IT_IS

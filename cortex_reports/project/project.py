@@ -19,6 +19,7 @@ from cortex_reports.project.artifact import Artifact, load_artifact
 from cortex_reports.project.companions import Companions
 from cortex_reports.project.layout import Layout
 from cortex_reports.project.selectors import system_run
+from cortex_reports.project.series import NEWEST, newest
 from cortex_reports.results.committed import read_committed
 
 ContentT = TypeVar("ContentT")
@@ -112,6 +113,14 @@ class Project(Layout):
         corpora = {version: corpus for version, corpus in self.corpora.items() if corpus.path not in broken}
         holdings = Holdings(self.runs, corpora, self._sound(GateProtocol), self._sound(Tolerances), broken)
         return Assessor(holdings, self.history)
+
+    def _paths_named(self, name: str) -> list[str]:
+        """Also `newest(SERIES)`, which only the files' contents can settle."""
+        paths = super()._paths_named(name)
+        asked = NEWEST.fullmatch(name)
+        if paths or asked is None:
+            return paths
+        return [newest(asked["series"], self.resolve(asked["series"])).path]
 
     def resolve(self, name: str) -> list[Artifact]:
         return [self.artifact(path) for path in self.paths_for(name)]

@@ -1,0 +1,85 @@
+"""Which run of a series is the newest. A file's time on disk says nothing: a clone resets it."""
+
+import re
+from collections.abc import Sequence
+from datetime import UTC
+from typing import TypeAlias
+
+from cortex_reports.model.errors import FindingError
+from cortex_reports.model.timestamps import instant
+from cortex_reports.project.artifact import Artifact
+from cortex_reports.results.field_names import about_the_run
+
+NEWEST = re.compile(r'newest\(\s*"?(?P<series>[^"]+?)"?\s*\)')
+_TIME_FIELDS = ("recorded_at", "timestamp", "datetime", "date", "created_at", "generated_at", "started_at", "run_at")
+_DATE_IN_A_NAME = re.compile(
+    r"""
+    (?<!\d) (20\d\d) [-_./]? (0[1-9]|1[0-2]) [-_./]? (0[1-9]|[12]\d|3[01])                # 2031-03-01
+    (?: [-_T./ ]? ([01]\d|2[0-3]) [-_:.h]? ([0-5]\d) (?: [-_:.m]? ([0-5]\d) )? )? (?!\d)  # T14-30-05
+    """,
+    re.VERBOSE,
+)
+# 01-03-2031 and 01032031 are in March or in January, and 01-03-31 may be either, or in 2001.
+_DATE_IN_DOUBT = re.compile(r"(?<!\d)(?:\d\d?[-_.]?\d\d?[-_.]?20\d\d|\d\d[-_.]\d\d[-_.]\d\d)(?!\d)")
+_DIGITS = re.compile(r"\d+", re.ASCII)
+
+_Order: TypeAlias = tuple[float, ...]
+"""Higher for a later run. Empty where nothing tells."""
+
+
+def newest(series: str, artifacts: Sequence[Artifact]) -> Artifact:
+    """By the time that each file records, then by the dates in their paths, then by the numbers in them."""
+    remaining = list(artifacts)
+    for orders_of in (_recorded_times, _dates_in_paths, _numbers_in_paths):
+        orders = orders_of(remaining)
+        if all(orders):
+            latest = max(orders)
+            remaining = [artifact for artifact, order in zip(remaining, orders, strict=True) if order == latest]
+        if len(remaining) == 1:
+            return remaining[0]
+    message = f"nothing shows which of `{series}` is the newest: {remaining[0].path} or {remaining[-1].path}"
+    hint = "Narrow the glob, put a date such as 2031-03-01 in each name, or record a `timestamp` in each file."
+    raise FindingError("unknown-reference", message, hint)
+
+
+def _recorded_times(artifacts: Sequence[Artifact]) -> list[_Order]:
+    return [_recorded_time(artifact) for artifact in artifacts]
+
+
+def _recorded_time(artifact: Artifact) -> _Order:
+    if artifact.run and artifact.run.recorded_at:
+        return _as_time(artifact.run.recorded_at)
+    for part in about_the_run(artifact.source.data if artifact.source else None):
+        for name in _TIME_FIELDS:
+            if time := _as_time(part.get(name)):
+                return time
+    return ()
+
+
+def _as_time(stored: object) -> _Order:
+    if isinstance(stored, int | float):
+        # Seconds since 1970, or milliseconds.
+        return tuple(stored / per_second for per_second in (1, 1000) if 1e9 * per_second < stored < 1e10 * per_second)
+    try:
+        time = instant(str(stored))
+    except ValueError:
+        return ()
+    return (time.replace(tzinfo=time.tzinfo or UTC).timestamp(),)
+
+
+def _dates_in_paths(artifacts: Sequence[Artifact]) -> list[_Order]:
+    orders: list[_Order] = []
+    for artifact in artifacts:
+        dates = _DATE_IN_A_NAME.findall(artifact.path)
+        orders.append(max((tuple(int(part or 0) for part in date) for date in dates), default=()))
+    return orders
+
+
+def _numbers_in_paths(artifacts: Sequence[Artifact]) -> list[_Order]:
+    """Only where the paths differ in nothing else, as `v1.9` and `v1.10` do."""
+    paths = [artifact.path for artifact in artifacts]
+    shapes = {_DIGITS.sub("0", path) for path in paths}
+    is_in_doubt = any(_DATE_IN_DOUBT.search(_DATE_IN_A_NAME.sub("", path)) for path in paths)
+    if len(shapes) > 1 or is_in_doubt:
+        return [() for _ in paths]
+    return [tuple(map(int, _DIGITS.findall(path))) for path in paths]
