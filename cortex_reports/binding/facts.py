@@ -1,0 +1,185 @@
+"""Everything in a project that a doc's number could come from."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from cortex_reports.model.metric import Metric, metric_named
+from cortex_reports.model.run import Measurement, Run
+from cortex_reports.project.project import Project
+from cortex_reports.project.selectors import artifact_reference, short_reference
+from cortex_reports.results.citable.numbers import citable_numbers
+from cortex_reports.results.citable.places import CitableNumber
+
+_MOST_FACTS = 120_000
+_MOST_OF_A_FILE = 20_000
+_FEWEST_OF_A_FILE = 60
+_SHARD_NUMBER = re.compile(r"(?<![\d.])\d{1,3}(?!\d)")
+_BARE_GLOB = re.compile(r"[\w@./*-]+")
+_STATED_FIELDS = ("benchmark", "model", "profile", "split")
+
+
+@dataclass(eq=False)
+class Origin:
+    """A result file, or the numbered files that are pooled."""
+
+    reference: str
+    """As an expression names it."""
+    path: PurePosixPath
+    """A glob, where files are pooled."""
+    files: tuple[str, ...]
+    run: Run
+    """The first file's."""
+
+
+@dataclass(eq=False, slots=True)
+class Fact:
+    """A value that a file holds, or that follows from it."""
+
+    value: float
+    origin: Origin
+    path: tuple[str, ...]
+    """The folder, the file's stem, the keys and record names on the way, and last the field."""
+    names: tuple[str, ...]
+    """What else it is called: the model, system or benchmark that the file states."""
+    found: CitableNumber | Measurement
+    function: str = ""
+    """What is applied to that: an aggregate, `share`, `ratio`, `n` or `correct`."""
+    counts: tuple[int, int] | None = None
+    """Its k and n, if a marker on it can check a `k/n`."""
+
+    @property
+    def metric(self) -> Metric:
+        if self.function in ("count", "n", "correct", "share", "ratio"):
+            return metric_named("")
+        if isinstance(self.found, Measurement):
+            return self.found.measures
+        return metric_named(self.found.key)
+
+    @property
+    def unit(self) -> str | None:
+        """None unless the file or the key states it."""
+        if self.counts and not isinstance(self.found, Measurement):
+            return "fraction"
+        if self.function in ("count", "n", "correct"):
+            return "count"
+        if isinstance(self.found, Measurement):
+            return self.found.unit
+        return self.metric.spelled_unit
+
+    @property
+    def is_positional(self) -> bool:
+        """Whether its reference would name another record if the file gained one."""
+        return isinstance(self.found, CitableNumber) and self.found.place.is_positional
+
+    @property
+    def expression(self) -> str:
+        found = self.found
+        if isinstance(found, Measurement):
+            operands = [short_reference(self.origin.run, found)]
+        else:
+            jsonpaths = filter(None, (found.place.jsonpath, found.divisor))
+            operands = [f"{self.origin.reference}#{jsonpath}" for jsonpath in jsonpaths]
+        if len(operands) > 1 and len(self.origin.files) > 1:
+            operands = [f"sum({operand})" for operand in operands]
+        return f"{self.function}({', '.join(operands)})" if self.function else operands[0]
+
+
+def find_facts(project: Project) -> list[Fact]:
+    """Small files are taken whole. The large ones share what is left of the room."""
+    artifacts = [each for each in project.artifacts if each.run and each.source and not each.is_broken]
+    artifacts.sort(key=lambda artifact: len(artifact.source.text.content) if artifact.source else 0)
+    facts_of: dict[str, list[Fact]] = {}
+    room = _MOST_FACTS
+    for position, artifact in enumerate(artifacts):
+        if artifact.run and artifact.source:
+            share = room // (len(artifacts) - position)
+            most = max(_FEWEST_OF_A_FILE, min(_MOST_OF_A_FILE, 2 * share))
+            facts_of[artifact.path] = _facts_in(artifact.run, artifact.source.data, most)
+            room -= len(facts_of[artifact.path])
+
+    facts = [fact for path in sorted(facts_of) for fact in facts_of[path]]
+    for glob, paths in _shards(sorted(facts_of)).items():
+        if len(facts) < 2 * _MOST_FACTS and all(facts_of[path] for path in paths):
+            facts += _pooled(glob, [facts_of[path] for path in paths])
+    return facts
+
+
+def _facts_in(run: Run, data: object, most: int) -> list[Fact]:
+    origin = Origin(artifact_reference(run), PurePosixPath(run.path), (run.path,), run)
+    facts = [] if run.is_plain else list(_stated_facts(origin))
+    stated = {fact.value for fact in facts}
+    start = (str(origin.path.parent), origin.path.stem)
+    for number in citable_numbers(data, most):
+        if number.value not in stated:
+            facts.append(_raw_fact(origin, start, number))
+    return facts
+
+
+def _raw_fact(origin: Origin, start: tuple[str, str], number: CitableNumber) -> Fact:
+    """It is cited by its JSONPath, so that no marker depends on what was inferred of the file."""
+    path = start + number.place.steps
+    if number.function and not number.divisor:
+        path = (*path[:-1], f"{path[-1]} {number.function}")
+    return Fact(number.value, origin, path, number.place.names, number, number.function, number.counts)
+
+
+def _stated_facts(origin: Origin) -> Iterator[Fact]:
+    run = origin.run
+    is_our_own = run.stake == "vendor" and not run.ran_by
+    stated = [run.name, None if is_our_own else run.system, *map(run.identity.get, _STATED_FIELDS)]
+    for measurement in run.measurements:
+        if measurement.value is None:
+            continue
+        names = tuple(str(name) for name in (*stated, measurement.label) if name)
+        above = (str(origin.path.parent), origin.path.stem, measurement.system or "", measurement.slice)
+        correct, size = measurement.correct, measurement.n
+        counts = (correct, size) if correct is not None and size else None
+        yield Fact(measurement.value, origin, (*above, measurement.metric), names, measurement, counts=counts)
+        for function, amount in (("n", size), ("correct", correct)):
+            if amount is not None and not measurement.samples:
+                yield Fact(amount, origin, (*above, function), names, measurement, function)
+
+
+def _shards(paths: Sequence[str]) -> dict[str, list[str]]:
+    """The files whose paths differ only in one small number, by their glob."""
+    by_glob = defaultdict(list)
+    for path in paths:
+        for number in _SHARD_NUMBER.finditer(path):
+            by_glob[f"{path[: number.start()]}*{path[number.end() :]}"].append(path)
+    return {glob: shards for glob, shards in by_glob.items() if len(shards) > 1 and _BARE_GLOB.fullmatch(glob)}
+
+
+def _pooled(glob: str, shards: Sequence[Sequence[Fact]]) -> Iterator[Fact]:
+    files = tuple(shard[0].origin.files[0] for shard in shards)
+    origin = Origin(glob, PurePosixPath(glob), files, shards[0][0].origin.run)
+    start = (str(origin.path.parent), origin.path.stem)
+    alike: dict[tuple[str, str, str], list[CitableNumber]] = defaultdict(list)
+    for shard in shards:
+        for fact in shard:
+            if isinstance(number := fact.found, CitableNumber):
+                alike[number.place.jsonpath, number.function, number.divisor].append(number)
+    for numbers in alike.values():
+        is_grouped = numbers[0].function in ("mean", "sum", "count")
+        if len(numbers) == len(shards) or (is_grouped and len(numbers) > 1):
+            for pooled in _pool(numbers):
+                yield _raw_fact(origin, start, pooled)
+
+
+def _pool(numbers: Sequence[CitableNumber]) -> Iterator[CitableNumber]:
+    first = numbers[0]
+    all_counts = [number.counts for number in numbers if number.counts]
+    total = sum(number.value for number in numbers)
+    if len(all_counts) == len(numbers):
+        correct = sum(counts[0] for counts in all_counts)
+        size = sum(counts[1] for counts in all_counts)
+        yield first._replace(value=correct / size, counts=(correct, size))
+    elif first.function in ("", "mean") and len({number.value for number in numbers}) > 1:
+        items = sum(number.items for number in numbers)
+        mean = sum(number.value * number.items for number in numbers) / items
+        yield first._replace(value=mean, function="mean", counts=None)
+    is_a_count = not first.function and all(number.value.is_integer() for number in numbers)
+    if is_a_count or first.function in ("sum", "count"):
+        yield first._replace(value=total, function=first.function or "sum")

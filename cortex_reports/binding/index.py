@@ -1,0 +1,126 @@
+"""A project's facts, to be looked up by value, by word, or by the parts of their path."""
+
+import math
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+from operator import attrgetter
+from typing import NamedTuple
+
+from cortex_reports.binding.facts import Fact, Origin
+from cortex_reports.binding.scales import Rounding, StoredScale
+from cortex_reports.language.concepts import NO_WORDS, WHOLE, Concepts, Words
+from cortex_reports.results.citable.places import EVERY
+
+_MOST_HITS = 1500
+_LETTERS_OR_DIGITS = re.compile(r"[^\W\d_]+|\d+(?:\.\d+)?")
+_FEWEST_WORD_BITS = 1.0
+_MOST_WORD_BITS = 6.0
+
+
+class Hit(NamedTuple):
+    fact: Fact
+    scale: StoredScale
+
+    @property
+    def expression(self) -> str:
+        return self.scale.expression(self.fact)
+
+
+class FactIndex:
+    def __init__(self, facts: Sequence[Fact], concepts: Concepts) -> None:
+        self.concepts = concepts
+        self.facts = sorted(facts, key=attrgetter("value"))
+        self._values = [fact.value for fact in self.facts]
+        self._words_in: dict[str, Words] = {EVERY: frozenset({WHOLE})}
+        self._words_of: dict[Fact, Words] = {}
+        self._word_bits: dict[str, float] = {}
+        self._archived: dict[Origin, bool] = {}
+
+    def hits(self, rounding: Rounding) -> list[Hit]:
+        """The facts that round to a written number. Of a very common one, such as 0, only some."""
+        found: dict[Fact, Hit] = {}
+        for scale in rounding.scales:
+            start, end = self._range_of(rounding, scale)
+            for fact in self.facts[start : min(end, start + _MOST_HITS)]:
+                has_its_counts = rounding.counts is None or fact.counts == rounding.counts
+                if has_its_counts and fact not in found and scale.fits(fact):
+                    found[fact] = Hit(fact, scale)
+        return list(found.values())
+
+    def count_near(self, rounding: Rounding) -> int:
+        """How many values round to it, whatever their kind."""
+        ranges = {self._range_of(rounding, scale) for scale in rounding.scales}
+        return sum(end - start for start, end in ranges)
+
+    def _range_of(self, rounding: Rounding, scale: StoredScale) -> tuple[int, int]:
+        low = (rounding.value - rounding.tolerance) / scale.factor
+        high = (rounding.value + rounding.tolerance) / scale.factor
+        return bisect_left(self._values, low), bisect_right(self._values, high)
+
+    def words_in(self, text: str) -> Words:
+        """Of a doc's label or a part of a path. `Top-1` and `top1Rate` share `top` and `1`."""
+        if text not in self._words_in:
+            words: set[str] = set()
+            for word in self.concepts.spoken(text):
+                is_one_name = word.isalpha() or word.startswith("@") or word in self._whole_names
+                words.update([word] if is_one_name else _LETTERS_OR_DIGITS.findall(word))
+                if word.startswith("@"):
+                    words.add(word[1:])
+            self._words_in[text] = frozenset(words)
+        return self._words_in[text]
+
+    @cached_property
+    def _whole_names(self) -> Words:
+        return self.concepts.listed("statistic") | self.concepts.metrics
+
+    def words_of(self, fact: Fact) -> Words:
+        if fact not in self._words_of:
+            self._words_of[fact] = NO_WORDS.union(*map(self.words_in, fact.path + fact.names))
+        return self._words_of[fact]
+
+    def with_part(self, part: str) -> Sequence[Fact]:
+        """Those that have this in their path or among their names."""
+        return self._by_part.get(part, ())
+
+    def with_word(self, word: str) -> set[Fact]:
+        found: set[Fact] = set()
+        for part in self._parts_by_word.get(word, ()):
+            found.update(self._by_part[part])
+        return found
+
+    def count_with_word(self, word: str) -> int:
+        """About how many facts have it."""
+        return sum(len(self._by_part[part]) for part in self._parts_by_word.get(word, ()))
+
+    def word_bits(self, word: str) -> float:
+        """How much it says that a fact has this word: the rarer, the more."""
+        if word not in self._word_bits:
+            rarity = math.log2(len(self.facts) / max(1, self.count_with_word(word)))
+            self._word_bits[word] = min(_MOST_WORD_BITS, _FEWEST_WORD_BITS + max(0, rarity))
+        return self._word_bits[word]
+
+    def is_archived(self, origin: Origin) -> bool:
+        """Whether its path says that it is no longer current."""
+        if origin not in self._archived:
+            words = self.concepts.of(str(origin.path))
+            self._archived[origin] = not words.isdisjoint(self.concepts.listed("set_aside"))
+        return self._archived[origin]
+
+    @cached_property
+    def _by_part(self) -> dict[str, list[Fact]]:
+        by_part = defaultdict(list)
+        for fact in self.facts:
+            for part in {*fact.path, *fact.names}:
+                by_part[part].append(fact)
+        return by_part
+
+    @cached_property
+    def _parts_by_word(self) -> dict[str, list[str]]:
+        by_word = defaultdict(list)
+        for part in self._by_part:
+            for word in self.words_in(part):
+                by_word[word].append(part)
+        return by_word
