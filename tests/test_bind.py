@@ -85,7 +85,7 @@ def test_an_equal_value_is_not_enough(two_runs, doc):
 
 def test_candidates_are_listed_and_nothing_is_written_without_the_flag(ws):
     ws.reports(one=judged(56), other=judged(56, commit="b" * 40))
-    assert "candidates: `one`, `other`" in assert_binds(ws, "LOCOMO accuracy is 56%.")
+    assert "2. `other` = 0.56" in assert_binds(ws, "LOCOMO accuracy is 56%.")
     ws.write("README.md", "The other run's LOCOMO accuracy is 56%.")
     assert "is `other`" in ws.run("bind").out
     assert "claim" not in ws.read("README.md")

@@ -21,6 +21,7 @@ def render_command(terminal: Terminal, paths: Sequence[str], only_diff: bool) ->
             terminal.say_lines(change.diff().split("\n"))
         else:
             terminal.say_line(f"{change.path}: {plural(change.edits, 'change')}")
+    terminal.say_lines(result.cautions)
 
     if result.findings:
         text = FindingsText(project.text_of, terminal.has_colour)

@@ -1,24 +1,21 @@
-"""Decides each number of each doc, and writes the markers."""
+"""Finds the source of each number of each doc, and writes the markers."""
 
+from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import compress
 from typing import NamedTuple
 
 from cortex_reports.analysis.analyser import Analyser, Analysis
 from cortex_reports.binding.matcher import Matcher
 from cortex_reports.binding.matches import NumberMatch
-from cortex_reports.docs.model import Doc, Edit, Span
-from cortex_reports.editing.changes import DocChange, apply_edits, write_changes
+from cortex_reports.binding.proposals import Choices, Proposal
+from cortex_reports.binding.writing import Marking, mark
+from cortex_reports.editing.changes import DocChange, write_changes
 from cortex_reports.files.text import Text
 from cortex_reports.model.errors import UsageError
 from cortex_reports.model.progress import tracked, working
+from cortex_reports.project.ages import Ages
 from cortex_reports.project.project import Project
-
-
-class Proposal(NamedTuple):
-    path: str
-    line: int
-    column: int
-    number: str
-    verdict: NumberMatch
 
 
 class BindResult(NamedTuple):
@@ -26,75 +23,128 @@ class BindResult(NamedTuple):
     changes: list[DocChange]
     broken: list[str]
     """Artifacts with errors, to which nothing is bound."""
+    as_written: list[Proposal]
+    """The same proposals, with their places in the docs as those now are."""
+    taken: list[Proposal]
+    """Those of `as_written` that a person chose. One that is not `bound` could not be written."""
+
+
+class _BoundDoc(NamedTuple):
+    analysis: Analysis
+    proposals: list[Proposal]
+    marking: Marking
+
+
+def bind_project(
+    project: Project, write: bool, choose: Callable[[list[Proposal]], Choices] | None = None
+) -> BindResult:
+    """`write` writes what is bound. What `choose` takes from the proposals is written in any case."""
+    analyser = Analyser(project)
+    docs = _bind_docs(analyser)
+    choices = choose([proposal for doc in docs for proposal in doc.proposals]) if choose else {}
+
+    broken = [artifact.path for artifact in project.artifacts if artifact.is_broken]
+    result = BindResult([], [], broken, [], [])
+    for doc in tracked(docs, "Marking docs"):
+        is_chosen = [proposal in choices for proposal in doc.proposals]
+        if any(is_chosen):
+            doc = _with_choices(analyser, doc, choices, write)
+        is_written = write or any(is_chosen)
+        as_written = list(_moved(doc)) if is_written else doc.proposals
+        result.proposals.extend(doc.proposals)
+        result.as_written.extend(as_written)
+        result.taken.extend(compress(as_written, is_chosen))
+        if doc.marking.change.edits and (is_written or not choose):
+            result.changes.append(doc.marking.change)
+    if write or choices:
+        write_changes(project.root, result.changes)
+    return result
 
 
 @working("Binding")
-def bind_project(project: Project, write: bool) -> BindResult:
-    analyser = Analyser(project)
+def _bind_docs(analyser: Analyser) -> list[_BoundDoc]:
+    project = analyser.project
     matcher = Matcher(analyser)
     if not project.docs or not matcher.has_sources:
         missing = "no result file without errors was found" if project.docs else "no doc was found"
         raise UsageError(f"nothing to bind: {missing}. Run `cortex-reports init`, or name the files.")
 
-    broken = [artifact.path for artifact in project.artifacts if artifact.is_broken]
-    result = BindResult([], [], broken)
+    ages = Ages(project.root, project.repository)
+    docs = []
     for path in tracked(project.docs, "Binding docs"):
         analysis = analyser.read(path)
         if fault := analysis.unreadable:
             raise UsageError(f"{fault.path}:{fault.line}:{fault.column}: {fault.message}")
-        _bind_doc(analyser, analysis, matcher.matches(analysis), result)
-    if write:
-        write_changes(project.root, result.changes)
-    return result
+        matches = matcher.matches(analysis)
+        marking = mark(analyser, analysis, [match for match in matches if match.status == "bound"])
+        proposals = [_after(marking, proposal) for proposal in _proposals(analysis, matches, ages)]
+        docs.append(_BoundDoc(analysis, proposals, marking))
+    return docs
 
 
-def _bind_doc(analyser: Analyser, analysis: Analysis, matches: list[NumberMatch], result: BindResult) -> None:
+def _proposals(analysis: Analysis, matches: list[NumberMatch], ages: Ages) -> Iterator[Proposal]:
     document = analysis.document
-    edits = {match: _marker_edit(document, match) for match in matches if match.status == "bound"}
-    safe = _safe_edits(analyser, analysis, list(edits.values()))
-    unsafe = set(edits.values()).difference(safe)
+    lines_of = cache(document.lines_of)
     for match in matches:
-        if edits.get(match) in unsafe:
-            match = match._replace(status="ambiguous", detail="a marker cannot stand here unseen")
-        result.proposals.append(_proposal(document, match))
-    if safe:
-        result.changes.append(apply_edits(document.path, document.text, safe))
+        passage, number = match.passage, match.number
+        start = _start_of(match)
+        line, column = document.text.position(passage.offset(start))
+        on_one_line = " ".join(passage.text[start : number.end].split())
+        table_line = lines_of(passage.cell.table).start if passage.cell else None
+        caution = ""
+        if match.status == "stale":
+            digits = passage.text[number.digits[0] : number.digits[1]]
+            caution = ages.caution(document.path, document.text, line, digits, match.candidates[0].files)
+        yield Proposal(document.path, line, column, on_one_line, match, table_line, caution=caution)
 
 
-def _proposal(document: Doc, match: NumberMatch) -> Proposal:
-    line, column = document.text.position(match.passage.offset(match.number.start))
-    on_one_line = " ".join(match.number.text.split())
-    return Proposal(document.path, line, column, on_one_line, match)
-
-
-def _marker_edit(document: Doc, match: NumberMatch) -> Edit:
-    """After the number, and after the emphasis, link or badge that ends with it."""
+def _start_of(match: NumberMatch) -> int:
+    """The ± of "12.0 ± 0.3" joins two numbers, and is part of neither."""
     number = match.number
-    is_count = number.tally and not (number.unit or number.total) and number.scale == 1
-    end = number.digits[1] if is_count else number.end
-    offset = document.markup.marker_offset(match.passage, number.start, end)
-    return Edit(Span(offset, offset), document.markup.comment(f"claim: {match.candidates[0].expression}"))
+    return number.digits[0] if number.is_spread else number.start
 
 
-def _safe_edits(analyser: Analyser, analysis: Analysis, edits: list[Edit]) -> list[Edit]:
-    """Those after which the doc renders as before, and each new marker checks its number. Found by halving."""
-    if not edits or _are_safe(analyser, analysis, edits):
-        return edits
-    if len(edits) == 1:
-        return []
-    middle = len(edits) // 2
-    return _safe_edits(analyser, analysis, edits[:middle]) + _safe_edits(analyser, analysis, edits[middle:])
+def _after(marking: Marking, proposal: Proposal) -> Proposal:
+    """Of a number that was to be marked."""
+    match = proposal.verdict
+    if match in marking.refused:
+        status = "ambiguous" if match.status == "bound" else match.status
+        return proposal._replace(verdict=match._replace(status=status, detail=marking.refused[match]), table_marker="")
+    return proposal._replace(
+        table_marker=marking.table_markers.get(match, ""), new_number=marking.new_digits.get(match, "")
+    )
 
 
-def _are_safe(analyser: Analyser, analysis: Analysis, edits: list[Edit]) -> bool:
-    document = analysis.document
-    edited = apply_edits(document.path, document.text, edits).after
-    checked = analyser.analyse(document.path, Text(edited))
-    is_each_read = len(checked.claims) == len(analysis.claims) + len(edits)
-    if not is_each_read or _count_faults(checked) != _count_faults(analysis):
-        return False
-    return document.markup.looks_the_same(document.text.content, edited)
+def _with_choices(analyser: Analyser, doc: _BoundDoc, choices: Choices, with_bound: bool) -> _BoundDoc:
+    to_mark = {}
+    for proposal in doc.proposals:
+        if proposal in choices:
+            to_mark[proposal] = _put_first(proposal.verdict, choices[proposal])
+        elif with_bound and proposal.verdict.status == "bound":
+            to_mark[proposal] = proposal.verdict
+    marking = mark(analyser, doc.analysis, list(to_mark.values()))
+
+    proposals = []
+    for proposal in doc.proposals:
+        if match := to_mark.get(proposal):
+            proposal = _after(marking, proposal._replace(verdict=match))
+            if match not in marking.refused:
+                proposal = proposal._replace(verdict=match._replace(status="bound", detail=""))
+        proposals.append(proposal)
+    return _BoundDoc(doc.analysis, proposals, marking)
 
 
-def _count_faults(analysis: Analysis) -> int:
-    return len(analysis.document.bad_markers) + sum(len(claim.faults) for claim in analysis.claims)
+def _put_first(match: NumberMatch, index: int) -> NumberMatch:
+    others = list(match.candidates)
+    chosen = others.pop(index)
+    return match._replace(candidates=(chosen, *others))
+
+
+def _moved(doc: _BoundDoc) -> Iterator[Proposal]:
+    """A later `--accept` needs the lines and columns that the new markers leave."""
+    after = Text(doc.marking.change.after)
+    for proposal in doc.proposals:
+        match = proposal.verdict
+        line, column = after.position(doc.marking.moved(match.passage.offset(_start_of(match))))
+        table_line = proposal.table_line and proposal.table_line + line - proposal.line
+        yield proposal._replace(line=line, column=column, table_line=table_line)

@@ -8,7 +8,7 @@ from typing import TypeAlias
 import click
 
 from cortex_reports import api
-from cortex_reports.cli.streams import terminal
+from cortex_reports.cli.streams import ask, terminal
 
 _Callback: TypeAlias = Callable[..., bool]
 
@@ -28,11 +28,18 @@ def init() -> bool:
 
 @click.command()
 @click.argument("paths", nargs=-1, metavar="[DOC]...")
-@click.option("--write", is_flag=True, help="Write the markers into the docs.")
+@click.option("--write", is_flag=True, help="Write the markers of the numbers whose source is clear.")
+@click.option(
+    "--accept",
+    multiple=True,
+    metavar="DOC:LINE[:CHOICE]",
+    help="Write the markers of a line, or of the table that begins there. Mends a stale number. Repeatable.",
+)
+@click.option("--interactive", is_flag=True, help="Ask of each table and number, and write what is taken.")
 @_format_option("text", "json")
-def bind(paths: tuple[str, ...], write: bool, style: str) -> bool:
+def bind(paths: tuple[str, ...], write: bool, accept: tuple[str, ...], interactive: bool, style: str) -> bool:
     """Propose markers for the numbers that the docs already have."""
-    return api.bind_command(terminal(), paths, write, style)
+    return api.bind_command(terminal(), paths, write, style, accept=accept, ask=ask if interactive else None)
 
 
 @click.command()

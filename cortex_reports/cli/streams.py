@@ -20,6 +20,16 @@ def terminal() -> api.Terminal:
     )
 
 
+def ask(question: str) -> str | None:
+    """None once the input has ended. The question goes to standard error, so that it is seen beside piped output."""
+    click.echo(f"{question} ", nl=False, err=True)
+    answer = sys.stdin.readline() if sys.stdin else ""
+    if not answer:
+        click.echo(err=True)
+        return None
+    return answer.strip()
+
+
 def progress() -> AbstractContextManager[None]:
     """Shows how far slow work is, if a person is watching."""
     if _is_capable_terminal(sys.stderr):

@@ -1,6 +1,7 @@
 """`render`: mends stale numbers and regenerates blocks."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from operator import attrgetter
 
 from cortex_reports.analysis.analyser import Analyser, Analysis
@@ -12,6 +13,7 @@ from cortex_reports.files.text import Text
 from cortex_reports.model.errors import UsageError
 from cortex_reports.model.findings import Finding
 from cortex_reports.model.progress import tracked, working
+from cortex_reports.project.ages import Ages
 from cortex_reports.project.project import Project
 
 _MARKER_RULES = (markers.malformed_markers, markers.claims, markers.blocks)
@@ -23,6 +25,8 @@ class RenderResult:
     changes: list[DocChange]
     findings: list[Finding]
     """What is still wrong with the markers: a person must mend it."""
+    cautions: list[str] = field(default_factory=list)
+    """The mended numbers that were newer in git than their result files, each with its place."""
 
 
 @working("Rendering")
@@ -32,18 +36,21 @@ def render_project(project: Project, write: bool) -> RenderResult:
     analyser = Analyser(project)
     changes = []
     mended = []
+    cautions: list[str] = []
+    ages = Ages(project.root, project.repository)
     for path in tracked(project.docs, "Rendering docs"):
         analysis = analyser.read(path)
         change = apply_edits(path, analysis.document.text, _edits(project, analysis))
         if change.after != change.before.content:
             changes.append(change)
+            cautions += _cautions(ages, analysis)
             analysis = analyser.analyse(path, Text(change.after))
         mended.append(analysis)
 
     errors = _remaining_errors(analyser, mended)
     if write:
         write_changes(project.root, changes)
-    return RenderResult(changes, errors)
+    return RenderResult(changes, errors, cautions)
 
 
 def _edits(project: Project, analysis: Analysis) -> list[Edit]:
@@ -56,6 +63,18 @@ def _edits(project: Project, analysis: Analysis) -> list[Edit]:
         if generated.update and not cites_broken_file:
             edits.append(generated.update)
     return [edit for edit in edits if not _is_waived(analysis.document, edit)]
+
+
+def _cautions(ages: Ages, analysis: Analysis) -> Iterator[str]:
+    document = analysis.document
+    for claim in analysis.claims:
+        if not claim.edits or _is_waived(document, claim.edits[0]):
+            continue
+        line, column = document.text.position(claim.span.start)
+        number = claim.numbers[0]
+        digits = claim.passage.text[number.digits[0] : number.digits[1]]
+        if caution := ages.caution(document.path, document.text, line, digits, claim.outcome.paths):
+            yield f"{document.path}:{line}:{column}: {' '.join(number.text.split())}: {caution}"
 
 
 def _is_waived(document: Doc, edit: Edit) -> bool:

@@ -1,0 +1,156 @@
+"""Ties numbers to their sources in a doc's text: by a table marker where one fits, else by a claim for each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from cortex_reports.analysis.analyser import Analyser, Analysis
+from cortex_reports.binding.matches import NumberMatch
+from cortex_reports.binding.rechecking import WOULD_SHOW, NewMarker, Rechecker, Shifts
+from cortex_reports.claims.agreement import disagreement
+from cortex_reports.docs.model import Doc, Edit, Span
+from cortex_reports.editing.changes import DocChange, apply_edits
+from cortex_reports.files.text import Text
+
+
+@dataclass
+class Marking:
+    """What writing the markers would make of a doc."""
+
+    change: DocChange
+    refused: dict[NumberMatch, str] = field(default_factory=dict)
+    """The numbers that get no marker, each with the reason."""
+    table_markers: dict[NumberMatch, str] = field(default_factory=dict)
+    """For each number that a table marker covers, that marker."""
+    new_digits: dict[NumberMatch, str] = field(default_factory=dict)
+    """Of the numbers that were stale."""
+    steps: list[Shifts] = field(default_factory=list)
+
+    def moved(self, offset: int) -> int:
+        """Where a place in the doc is afterwards."""
+        for shifts in self.steps:
+            offset = shifts.forward(offset)
+        return offset
+
+
+def mark(analyser: Analyser, analysis: Analysis, matches: Sequence[NumberMatch]) -> Marking:
+    """Ties each number to its first candidate, and mends it where it differs from that."""
+    mends = {}
+    refused = {}
+    for match in matches:
+        found = _mends(analyser, analysis, match)
+        if isinstance(found, str):
+            refused[match] = found
+        elif found:
+            mends[match] = found
+
+    while True:
+        remaining = [match for match in matches if match not in refused]
+        marking = _mend_and_mark(analyser, analysis, remaining, mends)
+        # New digits are written only with their marker.
+        withdrawn = [match for match in mends if match in marking.refused]
+        if not withdrawn:
+            marking.refused.update(refused)
+            return marking
+        for match in withdrawn:
+            refused[match] = marking.refused[match]
+            del mends[match]
+
+
+def _mends(analyser: Analyser, analysis: Analysis, match: NumberMatch) -> list[Edit] | str:
+    """The edits that make a number agree with its source, or why only a person can."""
+    passage, number = match.passage, match.number
+    source = match.candidates[0]
+    value = analyser.reader.outcome("claim", source.expression).value
+    if source.holds or value is None:
+        return []
+    found = disagreement(number, analysis.prose.context(passage, number), value, source.expression)
+    if found is None:
+        return []
+    if not found.mends or not all(passage.is_unbroken(*mend.span) for mend in found.mends):
+        return f"{found.message}, which must be mended by hand"
+    return [Edit(passage.source_of(*mend.span), mend.digits) for mend in found.mends]
+
+
+def _mend_and_mark(
+    analyser: Analyser, analysis: Analysis, matches: list[NumberMatch], mends: dict[NumberMatch, list[Edit]]
+) -> Marking:
+    document = analysis.document
+    if not mends:
+        return _Placer(analyser, analysis).marking(matches)
+    edits = [edit for number_edits in mends.values() for edit in number_edits]
+    mended = analyser.analyse(document.path, Text(apply_edits(document.path, document.text, edits).after))
+    originals = _found_again(matches, analysis, mended)
+    marking = _Placer(analyser, mended).marking(list(originals))
+    return Marking(
+        marking.change._replace(before=document.text),
+        refused={originals[match]: reason for match, reason in marking.refused.items()},
+        table_markers={originals[match]: marker for match, marker in marking.table_markers.items()},
+        new_digits={old: new.number.text for new, old in originals.items() if old in mends},
+        steps=[Shifts(edits), *marking.steps],
+    )
+
+
+def _found_again(matches: list[NumberMatch], before: Analysis, after: Analysis) -> dict[NumberMatch, NumberMatch]:
+    """Each as it is in the mended doc, with what it was. New digits add no passage and no number."""
+    passages = dict(zip(before.document.passages, after.document.passages, strict=True))
+    originals = {}
+    for match in matches:
+        passage = passages[match.passage]
+        number = match.number
+        if passage.text != match.passage.text:
+            pairs = zip(before.prose.of(match.passage).numbers, after.prose.of(passage).numbers, strict=False)
+            number = next((new for old, new in pairs if old.end > number.digits[0]), number)
+        originals[match._replace(passage=passage, number=number)] = match
+    return originals
+
+
+class _Placer:
+    """Tries each form of marker in turn, on the numbers that the earlier forms left."""
+
+    def __init__(self, analyser: Analyser, analysis: Analysis) -> None:
+        self._analyser = analyser
+        self._analysis = analysis
+        self._document = analysis.document
+        self._settled: list[NewMarker] = []
+        self._refused: dict[NumberMatch, str] = {}
+
+    def marking(self, matches: list[NumberMatch]) -> Marking:
+        document = self._document
+        table_markers = {}
+        if matches:
+            rechecker = Rechecker(self._analyser, self._analysis)
+            self._try(rechecker, self._table_markers(matches))
+            for marker in self._settled:
+                table_markers.update(dict.fromkeys(marker.matches, marker.edit.text.strip()))
+            self._try(rechecker, [_claim(document, match) for match in matches if match not in table_markers])
+            hidden = [match for match in matches if self._refused.get(match) == WOULD_SHOW]
+            self._try(rechecker, self._quoted_claims(hidden))
+        edits = [marker.edit for marker in self._settled]
+        change = apply_edits(document.path, document.text, edits)
+        return Marking(change, self._refused, table_markers, steps=[Shifts(edits)])
+
+    def _try(self, rechecker: Rechecker, markers: list[NewMarker]) -> None:
+        refused = rechecker.refused(markers, self._settled)
+        for marker in markers:
+            if marker in refused:
+                self._refused.update(dict.fromkeys(marker.matches, refused[marker]))
+                continue
+            self._settled.append(marker)
+            for match in marker.matches:
+                self._refused.pop(match, None)
+
+    def _table_markers(self, matches: list[NumberMatch]) -> list[NewMarker]:
+        return []
+
+    def _quoted_claims(self, matches: list[NumberMatch]) -> list[NewMarker]:
+        return []
+
+
+def _claim(document: Doc, match: NumberMatch) -> NewMarker:
+    """After the number, and after the emphasis, link or badge that ends with it. But before a counted word."""
+    number = match.number
+    is_count = number.tally and not (number.tally.per or number.unit or number.total) and number.scale == 1
+    end = number.digits[1] if is_count else number.end
+    offset = document.markup.marker_offset(match.passage, number.start, end)
+    comment = document.markup.comment(f"claim: {match.candidates[0].expression}")
+    return NewMarker(Edit(Span(offset, offset), comment), (match,))
