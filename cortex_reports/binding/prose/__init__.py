@@ -1,0 +1,1 @@
+"""Finds the sources of numbers outside tables."""

@@ -1,0 +1,197 @@
+"""Leads to a ratio, a difference or a relative change between two values of one metric."""
+
+from collections.abc import Iterator, Sequence
+from heapq import nlargest
+from itertools import islice
+from typing import NamedTuple
+
+from cortex_reports.binding.facts import Fact
+from cortex_reports.binding.index import FactIndex
+from cortex_reports.binding.prose.features import Weigher
+from cortex_reports.binding.prose.leads import Feature, Lead, ranked
+from cortex_reports.binding.scales import Rounding
+from cortex_reports.language.comparisons import race_after
+from cortex_reports.language.concepts import AFTER, BEFORE, OURS
+from cortex_reports.language.unit_words import TIMES
+from cortex_reports.model.units import PERCENT
+
+_MOST_NAMED = 16
+_MOST_SHOWN = 30
+_MOST_SEARCHED = 3000
+_MOST_ALIKE = 50
+_MOST_WEIGHED = 16
+_IN_THE_FILE = 2
+
+_TWO_CHOICES = -3
+_NOT_SAID_AS_CHANGE = -3
+_POINTS_AS_PERCENT = -1
+_SIDE_IN_SENTENCE = 4
+_SIDE_NAMED = 2
+_IN_ORDER = 2
+_OUT_OF_ORDER = -4
+_ANOTHER_MEASUREMENT = -4
+
+
+class FactPair(NamedTuple):
+    before: Fact
+    after: Fact
+
+    def turned(self) -> "FactPair":
+        return FactPair(self.after, self.before)
+
+
+class _Formula(NamedTuple):
+    pair: FactPair
+    expression: str
+    """With places for the two sides."""
+    value: float
+    """In the number's unit."""
+    bits: float = 0
+
+
+def are_alike(one: Fact, other: Fact) -> bool:
+    """Whether they are one measurement of two things: their paths differ in the file, or else in one step."""
+    if one is other or len(one.path) != len(other.path) or one.function != other.function or one.unit != other.unit:
+        return False
+    steps = zip(one.path[_IN_THE_FILE:], other.path[_IN_THE_FILE:], strict=True)
+    differing = sum(first != second for first, second in steps)
+    if one.path[-1] == other.path[-1]:
+        return differing <= 1
+    # As `old_ms` and `new_ms` are, in one record.
+    first, second = one.metric, other.metric
+    is_one_kind = (first.family, first.cutoff, first.statistic) == (second.family, second.cutoff, second.statistic)
+    return differing == 1 and one.origin is other.origin and is_one_kind and first.family is not None
+
+
+class AlikeFacts:
+    def __init__(self, index: FactIndex) -> None:
+        self._index = index
+        self._found: dict[Fact, list[Fact]] = {}
+
+    def __getitem__(self, fact: Fact) -> list[Fact]:
+        """The same field of other records and files; those of its own file first."""
+        if fact not in self._found:
+            same_field = self._index.with_part(fact.path[-1])
+            if len(same_field) > _MOST_SEARCHED:
+                same_field = self._index.with_part(fact.path[1])
+            alike = [other for other in islice(same_field, _MOST_SEARCHED) if are_alike(fact, other)]
+            alike.sort(key=lambda other: other.origin is not fact.origin)
+            self._found[fact] = alike[:_MOST_ALIKE]
+        return self._found[fact]
+
+
+class ChangeFinder:
+    """For one number. `stated` are the likely sources of the other numbers of its sentence."""
+
+    def __init__(self, weigher: Weigher, alike: AlikeFacts, stated: Sequence[Fact]) -> None:
+        self._weigher = weigher
+        self._alike = alike
+        self._stated = stated
+        self._mention = mention = weigher.mention
+        self._unit = mention.number.unit or mention.context.unit
+        self._size: Rounding = mention.rounding._replace(value=abs(mention.rounding.value))
+        self.race = race_after(mention.prose, mention.number)
+
+    def leads(self) -> list[Lead]:
+        fitting = []
+        for pair in self._pairs():
+            fitting += [formula for formula in self._formulas(pair) if self._fits(formula)]
+        rough_bits = self._weigher.rough_bits
+        likely = nlargest(_MOST_WEIGHED, fitting, key=lambda each: sum(map(rough_bits, each.pair)))
+        return ranked(map(self._lead, likely))
+
+    def lead_between(self, pair: FactPair) -> Lead | None:
+        """Whatever its value."""
+        return next(map(self._lead, self._formulas(pair)), None)
+
+    def _pairs(self) -> list[FactPair]:
+        weigher = self._weigher
+        shown = nlargest(_MOST_SHOWN, weigher.scope.shown.by_fact, key=weigher.rough_bits)
+        named = [fact for fact in weigher.labels.named if fact.function not in ("n", "correct", "count")]
+        sides = list(dict.fromkeys([*self._stated, *named[:_MOST_NAMED], *shown]))
+        pairs: dict[FactPair, None] = {}
+        for side in sides:
+            in_its_record = [other for other in sides if other.path[:-1] == side.path[:-1] and are_alike(side, other)]
+            for other in (*self._alike[side], *in_its_record):
+                pairs[FactPair(other, side)] = pairs[FactPair(side, other)] = None
+        return list(pairs)
+
+    def _formulas(self, pair: FactPair) -> Iterator[_Formula]:
+        before, after = pair.before.value, pair.after.value
+        if self._unit == TIMES:
+            if before:
+                yield _Formula(pair, "ratio({after}, {before})", after / before)
+            return
+        if self._unit == PERCENT and before:
+            yield _Formula(pair, "rel({before}, {after})", 100 * (after - before) / before)
+        for scale in self._mention.rounding.scales:
+            if scale.fits(pair.before) and (pair.before.unit or not scale.is_guess):
+                wrapper = "{}" if pair.before.unit else scale.wrapper
+                expression = f"delta({wrapper.format('{before}')}, {wrapper.format('{after}')})"
+                bits = _POINTS_AS_PERCENT if self._unit == PERCENT else 0
+                yield _Formula(pair, expression, (after - before) * scale.factor, bits)
+
+    def _fits(self, formula: _Formula) -> bool:
+        has_other_sign = formula.value * self._mention.number.sign < 0
+        return bool(formula.value) and not has_other_sign and self._size.holds(abs(formula.value))
+
+    def _lead(self, formula: _Formula) -> Lead:
+        weigher = self._weigher
+        before, after = pair = formula.pair
+        features = [Feature(_TWO_CHOICES + formula.bits), *self._of_sides(pair), *self._of_order(pair)]
+        fits = self._fits(formula)
+        if fits:
+            features.append(weigher.value_feature)
+        if self._mention.kind != "change":
+            features.append(Feature(_NOT_SAID_AS_CHANGE, "the text does not call it a change", is_veto=True))
+        if weigher.measures_another_thing(before) and weigher.measures_another_thing(after):
+            features.append(Feature(_ANOTHER_MEASUREMENT, "the text names another measurement", is_veto=True))
+        expression = formula.expression.format(before=before.expression, after=after.expression)
+        return Lead(expression, pair, fits, features, self._size.distance(formula.value))
+
+    def _of_sides(self, pair: FactPair) -> Iterator[Feature]:
+        for side, other in (pair, pair.turned()):
+            for feature in self._weigher.of_fact(side):
+                yield feature._replace(bits=feature.bits / 2)
+            if side in self._stated:
+                yield Feature(_SIDE_IN_SENTENCE, f"the sentence gives `{side.expression}`")
+            elif self.is_told_apart(side, other):
+                yield Feature(_SIDE_NAMED, f"the sentence names `{side.expression}`")
+
+    def is_told_apart(self, side: Fact, other: Fact, text: str | None = None) -> bool:
+        """Whether the text, or else the sentence, has a word of one side that the other lacks."""
+        weigher = self._weigher
+        descriptions = weigher.scope.descriptions
+        said = weigher.labels.in_sentence if text is None else weigher.scope.index.concepts.spoken(text)
+        own_words = descriptions[side].words - descriptions[other].words
+        return not own_words.isdisjoint(said)
+
+    def _of_order(self, pair: FactPair) -> Iterator[Feature]:
+        order = self.order_of(pair)
+        if order > 0:
+            yield Feature(_IN_ORDER, "its sides are in the text's order")
+        elif order < 0:
+            yield Feature(_OUT_OF_ORDER, "its sides are the other way round", is_veto=True)
+
+    def order_of(self, pair: FactPair) -> int:
+        """Above 0 if its sides are as the text has them, below 0 if they are the other way round."""
+        if self._unit != TIMES:
+            return self._against_whom(pair) or self._phase(pair.after) - self._phase(pair.before)
+        higher_is_better = pair.before.metric.higher_is_better
+        if self.race is None or higher_is_better is None:
+            return 0
+        subject_is_greater = self.race.is_faster == higher_is_better
+        return self._against_whom(pair if subject_is_greater else pair.turned())
+
+    def _against_whom(self, pair: FactPair) -> int:
+        """Above 0 if the baseline is the one that "faster than …" names."""
+        if self.race is None or self.race.is_against_absence:
+            return 0
+        before, after = pair
+        return self.is_told_apart(before, after, self.race.other) - self.is_told_apart(after, before, self.race.other)
+
+    def _phase(self, fact: Fact) -> int:
+        words = self._weigher.scope.descriptions[fact].words
+        if BEFORE in words:
+            return -1
+        return int(not words.isdisjoint({AFTER, OURS}))

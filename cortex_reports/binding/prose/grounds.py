@@ -1,0 +1,175 @@
+"""Whether the words around a number are ground enough to write a marker, or to call it stale.
+
+A score only ranks leads. An equal value under words that the source does not explain is a candidate, and no more.
+"""
+
+from collections.abc import Sequence
+
+from cortex_reports.binding.facts import Fact
+from cortex_reports.binding.prose.changes import ChangeFinder, FactPair
+from cortex_reports.binding.prose.contradictions import rival_in
+from cortex_reports.binding.prose.features import Weigher
+from cortex_reports.binding.prose.leads import Lead
+from cortex_reports.binding.prose.mentions import TELLING_DIGITS
+from cortex_reports.binding.prose.other_settings import OtherSettings
+from cortex_reports.binding.prose.shown import ShownFigure
+from cortex_reports.binding.prose.subjects import SubjectTests
+from cortex_reports.language.concepts import AFTER, BEFORE, NO_WORDS, OURS, WHOLE, Words
+
+_MOST_OF_A_NAME = 0.6
+_RIVALS_BY_LABEL = 20
+
+
+class Grounds:
+    """For one number."""
+
+    def __init__(self, weigher: Weigher, subjects: SubjectTests) -> None:
+        self._weigher = weigher
+        self._subjects = subjects
+        self._scope = weigher.scope
+        self._mention = weigher.mention
+        self._labels = weigher.labels
+        self._concepts = weigher.scope.index.concepts
+
+    def bear_out_stored(self, lead: Lead) -> bool:
+        mention = self._mention
+        if not lead.facts:
+            return self._repeats_computed_cell(lead)
+        [fact] = lead.facts
+        if mention.kind == "spread":
+            return lead.has_kin and not fact.metric.is_level
+        if mention.kind == "count" and fact.function in ("n", "correct") and lead.has_kin:
+            return self._scope.descriptions[fact].is_field_named(mention.nearest.words)
+        if mention.significant_digits < 2 or self._is_of_something_else(fact) or self.is_outdone(fact):
+            return False
+        if mention.kind != "other" and self.spell_out(fact):
+            return True
+        return mention.significant_digits >= TELLING_DIGITS and self._point_at(fact, lead.has_kin)
+
+    def spell_out(self, fact: Fact) -> bool:
+        """Whether they name the fact's record and field, and say nothing else."""
+        description = self._scope.descriptions[fact]
+        labels = self._labels
+        product = self._scope.product
+        is_field_meant = description.is_default or description.is_field_named(labels.around)
+        is_referred_to = description.words & labels.around or self._mention.nearest.words & (product | {OURS})
+        if not is_field_meant or not is_referred_to or description.unnamed_steps(labels.own):
+            return False
+        return self._subjects.sentence_is_about(self._mention, description.words, product)
+
+    def _point_at(self, fact: Fact, has_kin: bool) -> bool:
+        """Whether they name both whose result it is and what it measures, among other words."""
+        description = self._scope.descriptions[fact]
+        said = self._labels.own
+        cells = [figure for figure in self._scope.shown.by_fact.get(fact, ()) if figure.is_sure]
+        names = description.words.union(self._scope.product, *(cell.row_label | cell.column_label for cell in cells))
+        if has_kin:
+            return bool(description.metric & self._mention.nearest.words) and self._is_record_meant(fact)
+        if self._subjects.has_a_stranger(self._mention, names):
+            return False
+        if any(map(self._names_cell, cells)):
+            return True
+        return bool(description.metric & said) and self._is_record_named(fact, said)
+
+    def _is_record_meant(self, fact: Fact) -> bool:
+        """Several of its values in one place are seldom a chance, unless they are another's."""
+        names = self._scope.descriptions[fact].words | self._scope.product
+        return self._is_record_named(fact, self._labels.around) or not self._subjects.has_a_stranger(
+            self._mention, names
+        )
+
+    def _is_record_named(self, fact: Fact, said: Words) -> bool:
+        description = self._scope.descriptions[fact]
+        general = self._concepts.metrics | self._concepts.benchmarks
+        for step in description.steps:
+            is_a_name = not self._concepts.of(step) <= general
+            if is_a_name and description.share_named(step, said) >= _MOST_OF_A_NAME:
+                return True
+        return False
+
+    def _names_cell(self, figure: ShownFigure) -> bool:
+        said = self._labels.own
+        return bool(figure.row_label & said and figure.column_label & said)
+
+    def _repeats_computed_cell(self, lead: Lead) -> bool:
+        if self._mention.significant_digits < TELLING_DIGITS:
+            return False
+        for figure in self._scope.shown.computed:
+            if figure.expression == lead.expression and figure.is_sure and figure.row_label & self._labels.own:
+                names = figure.row_label | figure.column_label | self._scope.product
+                is_doubtful = self._subjects.is_no_measurement(self._mention, names)
+                return not is_doubtful and not self._subjects.has_a_stranger(self._mention, names)
+        return False
+
+    def _is_of_something_else(self, fact: Fact) -> bool:
+        description = self._scope.descriptions[fact]
+        if self._subjects.is_no_measurement(self._mention, description.words):
+            return True
+        if OtherSettings(self._concepts, self._subjects, self._scope.product).rule_out(self._mention, description):
+            return True
+        if BEFORE not in description.words and self._is_of_the_past():
+            return True
+        return any(map(self._names_both_sides, self._mention.clauses))
+
+    def _is_of_the_past(self) -> bool:
+        for near in self._mention.own_surroundings:
+            if phase := near.words & {BEFORE, AFTER}:
+                return phase == {BEFORE}
+        return False
+
+    def _names_both_sides(self, clause: str) -> bool:
+        product = self._scope.product
+        names_us = self._concepts.spoken(clause) & (product | {OURS})
+        return bool(names_us and rival_in(self._concepts, clause, product))
+
+    def is_outdone(self, fact: Fact, rivals: Sequence[Fact] | None = None) -> bool:
+        """Whether another fact has all the words that this one shares with the text, and more."""
+        shared = self._shared(fact)
+        for rival in self._labels.named[:_RIVALS_BY_LABEL] if rivals is None else rivals:
+            is_of_its_kind = self._mention.rounding.nearest_scale(rival) is not None
+            if is_of_its_kind and shared < self._shared(rival) and not self._weigher.contradiction(rival):
+                return True
+        return False
+
+    def _shared(self, fact: Fact) -> Words:
+        return (self._scope.descriptions[fact].words & self._labels.own) - {WHOLE}
+
+    def show_stale(self, lead: Lead, others: Sequence[Lead]) -> bool:
+        """Whether it can mean nothing but this fact, whose value is another."""
+        [fact] = lead.facts
+        if self._mention.kind != "level" or self._is_of_something_else(fact) or self.is_outdone(fact):
+            return False
+        number = self._mention.number
+        for figure in self._scope.shown.by_fact.get(fact, ()):
+            if figure.stale_text == self._mention.passage.text[slice(*number.digits)]:
+                return self._mention.significant_digits >= TELLING_DIGITS
+        description = self._scope.descriptions[fact]
+        is_specific = description.part or description.is_field_named(self._labels.own)
+        if not is_specific or not self.spell_out(fact):
+            return False
+        rivals = [other.facts[0] for other in others if len(other.facts) == 1 and not other.is_vetoed]
+        return all(self.is_outdone(rival, [fact]) or not self.spell_out(rival) for rival in rivals)
+
+    def bear_out_change(self, lead: Lead, finder: ChangeFinder, bound: Sequence[Fact]) -> bool:
+        """`bound` are the sure sources of the other numbers of its sentence."""
+        pair = FactPair(*lead.facts)
+        descriptions = [self._scope.descriptions[side] for side in pair]
+        names = NO_WORDS.union(self._scope.product, *(description.words for description in descriptions))
+        if self._subjects.is_no_measurement(self._mention, names):
+            return False
+        if all(side in bound for side in pair):
+            return True
+        digits = self._mention.significant_digits
+        for side, other in (pair, pair.turned()):
+            if side not in bound and not finder.is_told_apart(side, other):
+                return False
+        if any(side in bound for side in pair):
+            return digits >= 2
+        if OtherSettings(self._concepts, self._subjects, NO_WORDS).rule_out(self._mention, descriptions[1]):
+            return False
+        is_field_named = descriptions[1].is_field_named(self._labels.around)
+        if digits >= TELLING_DIGITS and is_field_named:
+            return not self._subjects.has_a_stranger(self._mention, names)
+        sentence = self._mention.text[slice(*self._mention.sentence.extent)]
+        is_explained = self._subjects.explains(sentence, names | self._concepts.listed("racing"))
+        return digits >= 2 and is_explained and (is_field_named or descriptions[1].is_default)

@@ -1,0 +1,91 @@
+"""The words around one number, weighed by how near they stand, and the facts that they point at."""
+
+from collections import defaultdict
+from functools import cached_property
+from heapq import nlargest
+
+from cortex_reports.binding.facts import Fact
+from cortex_reports.binding.index import FactIndex
+from cortex_reports.binding.prose.mentions import Mention
+from cortex_reports.language.concepts import NO_WORDS, WHOLE, Words
+
+# The share of a word's bits that counts, by where it stands.
+_BESIDE_IT = 0.7
+_IN_ITS_CLAUSE = 0.55
+_ABOUT_IT = 0.4
+_IN_ITS_SENTENCE = 0.3
+_IN_ITS_PARAGRAPH = 0.15
+_OF_A_NUMERAL = 0.5
+
+_PARAGRAPH_REACH = 400
+_MOST_FACTS_READ = 4000
+_MOST_NAMED = 200
+
+
+class Labels:
+    def __init__(self, index: FactIndex, mention: Mention, doc_path: str) -> None:
+        self._index = index
+        self._mention = mention
+        self._doc_path = doc_path
+        self._bits_of: dict[Fact, float] = {}
+        self.own = NO_WORDS.union(*(near.words for near in mention.own_surroundings))
+        """The concepts that are said of this number alone."""
+        self.around = NO_WORDS.union(*(near.words for near in mention.surroundings))
+        self.in_sentence = index.concepts.spoken(self._sentence)
+
+    @property
+    def _sentence(self) -> str:
+        start, end = self._mention.sentence.extent
+        at = self._mention.number.start
+        return self._mention.text[max(start, at - _PARAGRAPH_REACH) : min(end, at + _PARAGRAPH_REACH)]
+
+    def _weighed_texts(self) -> list[tuple[float, str]]:
+        mention = self._mention
+        nearest, *further = mention.surroundings
+        texts = [(_BESIDE_IT, nearest.text), (_IN_ITS_CLAUSE, mention.clauses[-1]), (_IN_ITS_SENTENCE, self._sentence)]
+        for near in further:
+            texts.append((_ABOUT_IT if near.is_own else _IN_ITS_SENTENCE, near.text))
+        start = mention.sentence.extent[0]
+        texts.append((_IN_ITS_PARAGRAPH, mention.text[max(0, start - _PARAGRAPH_REACH) : start]))
+        texts.append((_IN_ITS_PARAGRAPH, self._doc_path))
+        return texts
+
+    @cached_property
+    def _word_bits(self) -> dict[str, float]:
+        bits: dict[str, float] = {}
+        for weight, text in sorted(self._weighed_texts()):
+            for word in self._index.words_in(text):
+                is_slight = word[0].isdigit() or word == WHOLE
+                bits[word] = weight * self._index.word_bits(word) * (_OF_A_NUMERAL if is_slight else 1)
+        return bits
+
+    @cached_property
+    def _words(self) -> Words:
+        return frozenset(self._word_bits)
+
+    def shared_with(self, fact: Fact) -> list[str]:
+        """The most telling first."""
+        return sorted(self._words & self._index.words_of(fact), key=lambda word: (-self._word_bits[word], word))
+
+    def bits(self, fact: Fact) -> float:
+        if fact not in self._bits_of:
+            shared = self._words & self._index.words_of(fact)
+            self._bits_of[fact] = round(sum(map(self._word_bits.__getitem__, shared)), 6)
+        return self._bits_of[fact]
+
+    def bits_of_words(self, words: Words) -> float:
+        return round(sum(self._word_bits.get(word, 0) for word in words), 6)
+
+    @cached_property
+    def named(self) -> list[Fact]:
+        """The facts that share the most with them, best first. They are found through the most telling words."""
+        room = _MOST_FACTS_READ
+        rough_bits: dict[Fact, float] = defaultdict(float)
+        for word in sorted(self._word_bits, key=lambda word: (-self._word_bits[word], word)):
+            count = self._index.count_with_word(word)
+            if count <= room:
+                room -= count
+                for fact in self._index.with_word(word):
+                    rough_bits[fact] += self._word_bits[word]
+        likely = nlargest(_MOST_NAMED, rough_bits, key=lambda fact: (rough_bits[fact], -len(fact.path), fact.path))
+        return sorted(likely, key=lambda fact: (-self.bits(fact), len(fact.path), fact.path))
