@@ -26,6 +26,7 @@ _SHOWN_ELSEWHERE = 2
 _SHOWN_UNSURELY = 1.5
 _FILE_IN_USE = 1.5
 _FILE_BESIDE_DOC = 1.5
+_FILE_NAMED_AS_DOC = 3
 _IS_A_SPREAD = 3
 _COMPUTED = -1.5
 _POOLED = -1
@@ -136,7 +137,10 @@ class Weigher:
             yield Feature(_SHOWN_ELSEWHERE, f"{scope.shown_in[fact]} shows it")
         if fact.origin.files[0] in scope.shown.files:
             yield Feature(_FILE_IN_USE, "this doc uses its file")
-        folder = PurePosixPath(scope.path).parent
+        doc = PurePosixPath(scope.path)
+        if fact.origin.path.stem.partition(".")[0] == doc.stem:
+            yield Feature(_FILE_NAMED_AS_DOC, "its file has this doc's name")
+        folder = doc.parent
         if folder.name and fact.origin.path.is_relative_to(folder):
             yield Feature(_FILE_BESIDE_DOC, "its file is in this doc's folder")
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from cortex_reports.analysis.analyser import Analysis
-from cortex_reports.analysis.result_numbers import is_result_like, unbound_results
+from cortex_reports.analysis.result_numbers import is_result_like, may_be_result, unbound_results
 from cortex_reports.binding.prose.surroundings import Heading, Surrounding, Surroundings, without_results
 from cortex_reports.binding.scales import Rounding, rounding_of
 from cortex_reports.claims.claims import Claim
@@ -16,7 +16,6 @@ from cortex_reports.language.number_context import NumberContext
 from cortex_reports.language.number_roles import counts_items, is_sample_size, names_a_level
 from cortex_reports.language.numbers import WrittenNumber
 from cortex_reports.language.prose import Prose
-from cortex_reports.language.result_numbers import looks_like_result
 from cortex_reports.language.sentences import Sentence
 from cortex_reports.language.unit_words import POINTS, TIMES
 
@@ -84,7 +83,8 @@ def find_mentions(analysis: Analysis, concepts: Concepts) -> Iterator[Mention]:
         results = [number for number, kind in kinds.items() if kind != "other"]
         text = without_results(passage.text, results)
         for number, kind in kinds.items():
-            if any(alt_text.holds(number.start) for alt_text in passage.images):
+            # A badge's alt text repeats its message.
+            if any(badge.alt.holds(number.start) for badge in passage.badges):
                 continue
             own_text = without_results(text, [number]) if kind == "other" else text
             context = analysis.prose.context(passage, number)
@@ -115,7 +115,7 @@ def _kinds(
             kinds[number] = _kind_of_result(analysis, passage, number)
         elif _is_count(prose, passage, number):
             kinds[number] = "count"
-        elif _may_be_result(prose, passage, number):
+        elif may_be_result(analysis.prose, passage, number):
             kinds[number] = "other"
     return kinds
 
@@ -146,11 +146,3 @@ def _is_count(prose: Prose, passage: Passage, number: WrittenNumber) -> bool:
     if is_sample_size(prose, number):
         return True
     return passage.kind != "heading" and counts_items(prose, number)
-
-
-def _may_be_result(prose: Prose, passage: Passage, number: WrittenNumber) -> bool:
-    start, end = number.digits
-    is_in_a_name = passage.text.endswith(("-", ":", "/", "#", "_"), 0, number.start)
-    if end - start < 2 or is_in_a_name:
-        return False
-    return looks_like_result(prose, number)
