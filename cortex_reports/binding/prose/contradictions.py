@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from cortex_reports.binding.prose.mentions import Mention
 from cortex_reports.binding.prose.descriptions import Description
+from cortex_reports.binding.prose.mentions import Mention
 from cortex_reports.language.concepts import (
     ACCURACY,
     AFTER,

@@ -3,6 +3,7 @@
 from functools import cached_property
 
 from cortex_reports.binding.facts import Fact
+from cortex_reports.language.captions import split_named
 from cortex_reports.language.concepts import ACCURACY, NO_WORDS, TIME, WHOLE, Concepts, Words
 from cortex_reports.model import units
 from cortex_reports.model.run import Measurement
@@ -34,6 +35,9 @@ class Description:
     def steps(self) -> list[str]:
         """The keys and records that lead to its field, as far as they name anything."""
         on_the_way = self.fact.path[_IN_THE_FILE:-1]
+        if self.fact.function and EVERY in on_the_way:
+            # What follows it is within each item, and so a part of the field's name.
+            on_the_way = on_the_way[: on_the_way.index(EVERY)]
         return [step for step in on_the_way if step != EVERY and self._concepts.of(step) - {WHOLE}]
 
     @cached_property
@@ -62,6 +66,21 @@ class Description:
         """Its `benchmark`, `model`, `split`, `judge` and `shots`, as far as its file gives them."""
         identity = {key: str(value) for key, value in self.run.identity.items() if key in _STATED_FIELDS}
         return identity | dict(self.measurement.settings if self.measurement else ())
+
+    @cached_property
+    def stated_names(self) -> list[str]:
+        """Those of its model and data set. A plain file does not say which of its names are these."""
+        names = [self.stated[key] for key in ("benchmark", "model") if key in self.stated]
+        if self.measurement is None:
+            names += [name for name in self.fact.names if not self._is_a_split(name)]
+        return names
+
+    @cached_property
+    def split(self) -> str:
+        return self.stated.get("split") or next(filter(self._is_a_split, self.fact.names), "")
+
+    def _is_a_split(self, name: str) -> bool:
+        return name.isalpha() and split_named(self._concepts.reader.read(name)) is not None
 
     @cached_property
     def benchmark(self) -> Words:

@@ -185,8 +185,7 @@ class _SectionMatcher:
         if best.is_vetoed:
             return False
         for other in others:
-            is_outdone = len(best.facts) == len(other.facts) == 1 and grounds.is_outdone(other.facts[0], best.facts)
-            if best.score - other.score < _MARGIN and not is_outdone:
+            if best.score - other.score < _MARGIN and not grounds.dismiss(other, best):
                 return False
         if len(best.facts) > 1:
             return grounds.bear_out_change(best, finder, self._sure_beside(mention))

@@ -51,9 +51,8 @@ class Grounds:
         description = self._scope.descriptions[fact]
         labels = self._labels
         product = self._scope.product
-        is_field_meant = description.is_default or description.is_field_named(labels.around)
         is_referred_to = description.words & labels.around or self._mention.nearest.words & (product | {OURS})
-        if not is_field_meant or not is_referred_to or description.unnamed_steps(labels.own):
+        if not self._is_field_meant(fact) or not is_referred_to or description.unnamed_steps(labels.own):
             return False
         return self._subjects.sentence_is_about(self._mention, description.words, product)
 
@@ -121,6 +120,19 @@ class Grounds:
         product = self._scope.product
         names_us = self._concepts.spoken(clause) & (product | {OURS})
         return bool(names_us and rival_in(self._concepts, clause, product))
+
+    def dismiss(self, other: Lead, best: Lead) -> bool:
+        """Whether they choose between two leads that are close in score."""
+        if not best.facts or len(best.facts) != len(other.facts):
+            return False
+        is_one_file = best.facts[0].origin is other.facts[0].origin
+        if is_one_file and self._is_field_meant(best.facts[0]) and not self._is_field_meant(other.facts[0]):
+            return True
+        return len(best.facts) == 1 and self.is_outdone(other.facts[0], best.facts)
+
+    def _is_field_meant(self, fact: Fact) -> bool:
+        description = self._scope.descriptions[fact]
+        return description.is_default or description.is_field_named(self._labels.around)
 
     def is_outdone(self, fact: Fact, rivals: Sequence[Fact] | None = None) -> bool:
         """Whether another fact has all the words that this one shares with the text, and more."""

@@ -5,8 +5,8 @@ No list holds every name, so a name is known by its place: beside one that does 
 
 import re
 
-from cortex_reports.binding.prose.mentions import Mention
 from cortex_reports.binding.prose.descriptions import Description
+from cortex_reports.binding.prose.mentions import Mention
 from cortex_reports.binding.prose.subjects import SubjectTests, without_asides
 from cortex_reports.binding.prose.surroundings import Heading
 from cortex_reports.language.captions import shots_named, split_named
@@ -42,14 +42,14 @@ class OtherSettings:
         texts = [near.text for near in mention.own_surroundings if near.text not in bare_headings]
         read = self._concepts.reader.read
         said = read(" ; ".join(texts))
-        stated_split = split_named(read(source.stated.get("split", "")))
+        stated_split = split_named(read(source.split))
         if stated_split and split_named(said) not in (None, stated_split):
             return True
         stated_shots = source.stated.get("shots")
         return bool(stated_shots) and shots_named(said) not in (None, stated_shots)
 
     def _heads_another(self, heading: Heading, mention: Mention, source: Description) -> bool:
-        stated_names = [source.stated[key] for key in ("benchmark", "model") if key in source.stated]
+        stated_names = source.stated_names
         known = source.words.union(self._product, *map(self._concepts.of, source.stated.values()))
 
         def is_explained(text: str) -> bool:
