@@ -76,3 +76,39 @@ def test_a_direction_against_the_key_is_a_warning(ws, text, key, value, is_doubt
     doc = write(ws, text, key, value)
     assert ws.errors(doc) == []
     assert ("doubtful-direction" in ws.rules(doc)) == is_doubted
+
+
+@pytest.mark.parametrize(
+    ("text", "key", "true", "false"),
+    [
+        ("Accuracy is north of 70%§.", "accuracy", 0.75, 0.65),
+        ("It takes south of 200 ms§.", "time_ms", 120, 240),
+        ("It stays inside 200 ms§.", "time_ms", 120, 240),
+        *[(f"Cost {arrow} 30%§", "cost", 70, 130) for arrow in ("⬇️", "📉", "↘", "🔽")],
+        *[(f"Cost {arrow} 30%§", "cost", 130, 70) for arrow in ("⬆️", "📈", "↗")],
+    ],
+)
+def test_idioms_bound_and_emoji_point(ws, text, key, true, false):
+    assert ws.errors(write(ws, text, key, true)) == []
+    doc = write(ws, text, key, false)
+    assert ws.errors(doc) == STALE
+    assert_left_alone(ws, doc)
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "is_doubted"),
+    [
+        ("Latency: +50%§", 50, True),
+        ("Latency: −50%§", 150, True),
+        ("Latency rose +50%§.", 50, True),
+        ("Latency reduction: +50%§", 50, False),
+        ("It is +50%§ faster.", 50, False),
+        ("| Case | Improvement |\n|---|---|\n| a | +50%§ |", 50, False),
+        ("| Case | Ours |\n|---|---|\n| Reduction | +50%§ |", 50, False),
+    ],
+)
+def test_a_signed_drop_needs_a_word(ws, text, value, is_doubted):
+    write(ws, "", "time_ms", value)
+    doc = text.replace("§", "<!-- claim: drop(raw#old.time_ms, raw#time_ms) -->") + "\n"
+    assert ws.errors(doc) == []
+    assert ("doubtful-direction" in ws.rules(doc)) == is_doubted

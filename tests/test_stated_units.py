@@ -12,6 +12,10 @@ VALUES = {
     "loss": 0.0012,
     "tokens": 110,
     "n": 200,
+    "train_s": 90,
+    "qps": 1500,
+    "cost_usd": 0.42,
+    "fee_eur": 0.42,
     "old": {"accuracy": 0.70, "weight": 0.70},
     "new": {"accuracy": 0.75, "weight": 0.75},
 }
@@ -101,3 +105,66 @@ def test_a_unit_above_a_table_only_warns(ws, above):
 
 def test_a_scale_in_a_header_is_no_result(ws):
     assert ws.rules("## Results\n\n" + table("Loss (×10⁻³)", cite(1.2, "loss"))) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "key", "true", "as_stored"),
+    [
+        (table("Time (m)", "@"), "train_s", "1.5", "90"),
+        (table("VRAM (G)", "@"), "rss_mb", "3.0", "3000"),
+        (table("GB used", "@"), "rss_mb", "3.0", "3000"),
+        (table("kQPS", "@"), "qps", "1.5", "1500"),
+        (table("p95_us", "@"), "fast_ms", "12000", "12"),
+        (table("p95 / s", "@"), "time_ms", "1.5", "1500"),
+        (table(r"p95 ($\mu s$)", "@"), "fast_ms", "12000", "12"),
+        (table(r"p95 ($\mu\mathrm{s}$)", "@"), "fast_ms", "12000", "12"),
+        (table("Cost (¢)", "@"), "cost_usd", "42", "0.42"),
+        ("| Metric | Ours |\n|---|---|\n| Time (m) | @ |\n", "train_s", "1.5", "90"),
+        ("It serves @ search queries per minute.\n", "qps", "90,000", "1500"),
+        ("It serves @ queries a minute.\n", "qps", "90,000", "1500"),
+        ("Sirve @ búsquedas por minuto.\n", "qps", "90000", "1500"),
+        ("It serves @ kQPS.\n", "qps", "1.5", "1500"),
+        ("It takes @ (s).\n", "time_ms", "1.5", "1500"),
+        ("It takes @ wall-clock minutes.\n", "train_s", "1.5", "90"),
+    ],
+)
+def test_what_may_be_a_unit_is_settled_by_the_source(ws, text, key, true, as_stored):
+    assert ws.rules(text.replace("@", cite(true, key))) == []
+    assert ws.rules(text.replace("@", cite(as_stored, key)), "warning") == ["doubtful-unit"]
+    assert ws.errors() == []
+    stale = text.replace("@", cite("7.7", key))
+    assert ws.errors(stale) == ["stale-number"]
+    ws.run("render")
+    assert ws.read("README.md") == stale
+
+
+@pytest.mark.parametrize(
+    "header",
+    ["Model S", "Acme's", "MS MARCO", "After 5 s", "HNSW (m=16)", "M2", "latency_min", "Time per day", "VRAM (G)"],
+)
+def test_other_words_of_a_header_are_no_unit(ws, header):
+    assert ws.errors(table(header, cite(1500))) == []
+    assert "doubtful-unit" not in ws.rules()
+
+
+@pytest.mark.parametrize(
+    ("true", "false", "key"),
+    [
+        ("1.5m§", "90m§", "train_s"),
+        ("1.5§m", "90§m", "train_s"),
+        ("1.5 m§", "90 m§", "train_s"),
+        ("1.5§ GPU-minutes", "90§ GPU-minutes", "train_s"),
+        ("3G§", "3000G§", "rss_mb"),
+        ("2.8G§", "2.5G§", "rss_mb"),
+        ("3k§", "3M§", "rss_mb"),
+        ("3§ gigs", "3000§ gigs", "rss_mb"),
+        ("42§ cents", "0.42§ cents", "cost_usd"),
+        ("42¢§", "0.42¢§", "cost_usd"),
+        ("$0.42§", "€0.42§", "cost_usd"),
+        ("0.42§ dollars", "0.42 €§", "cost_usd"),
+        ("€0.42§", "£0.42§", "fee_eur"),
+    ],
+)
+def test_letters_and_money_are_read_by_the_source(ws, true, false, key):
+    assert ws.rules(f"It takes {true} in all.\n".replace("§", cite("", key))) == []
+    assert ws.errors(f"It takes {false} in all.\n".replace("§", cite("", key))) in (["wrong-unit"], ["stale-number"])

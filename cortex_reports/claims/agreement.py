@@ -50,11 +50,23 @@ def disagreement(number: WrittenNumber, context: NumberContext, value: Value, ex
     statement = Statement(number, context, value)
     scales = statement.scales()
     if any(map(statement.holds, scales)):
-        return _against_distant_unit(statement, context, expression)
+        return _against_hint(statement, expression) or _against_distant_unit(statement, context, expression)
     if not scales:
         return _unit_of_another_kind(statement, expression)
     nearest = min(scales, key=statement.distance)
     return _unit_of_another_size(statement, expression) or _stale(statement, nearest, expression)
+
+
+def _against_hint(statement: Statement, expression: str) -> Disagreement | None:
+    """Only a doubt, since the word may be no unit."""
+    hinted = statement.hinted_scales
+    if not hinted or any(statement.holds(scale) for scales in hinted.values() for scale in scales):
+        return None
+    hint, scales = next(iter(hinted.items()))
+    message = f"“{hint.spelling}” reads as the unit of {statement.number.text}, but `{expression}` is not that"
+    if scales:
+        message += f": in that unit it is {float(statement.true(scales[0])):.6g}"
+    return Disagreement("doubtful-unit", message, "Write the unit right after the number, and the number in that unit.")
 
 
 def _against_distant_unit(statement: Statement, context: NumberContext, expression: str) -> Disagreement | None:
@@ -155,6 +167,8 @@ def _stale(statement: Statement, scale: Fraction, expression: str) -> Disagreeme
         return Disagreement("stale-number", message, hint)
     if statement.distant_scale:
         return Disagreement("stale-number", message, "Mend it by hand, or write the unit in the column's header.")
+    if _is_hinted_otherwise(statement):
+        return Disagreement("stale-number", message, "Mend it by hand, or write the unit right after the number.")
     mends = _duration_mends(statement, scale) if number.parts else (Mend(number.digits, new_digits),)
     is_doubtful = number.is_doubtful or statement.is_characterised or statement.distance(scale) > _DOUBTFUL_SCALE
     if is_doubtful or not mends or _would_mislead(statement, true, new_digits):
@@ -162,6 +176,11 @@ def _stale(statement: Statement, scale: Fraction, expression: str) -> Disagreeme
     if statement.is_factor and _is_too_coarse(statement, scale):
         return Disagreement("stale-number", message, f"Write it with more digits: it is {float(true):.3g}.")
     return Disagreement("stale-number", message, _RENDER, mends)
+
+
+def _is_hinted_otherwise(statement: Statement) -> bool:
+    """Whether what may be its unit is not the source's."""
+    return any(scales != [1] for scales in statement.hinted_scales.values())
 
 
 def _is_too_coarse(statement: Statement, scale: Fraction) -> bool:

@@ -10,7 +10,7 @@ from cortex_reports.claims.decimal_marks import DecimalMarks
 from cortex_reports.claims.doc_prose import DocProse
 from cortex_reports.claims.evaluate import Outcome, evaluate, parse
 from cortex_reports.claims.expressions import Reference, malformed, split_arguments
-from cortex_reports.claims.key_direction import against_its_key
+from cortex_reports.claims.key_direction import against_its_key, against_its_sign
 from cortex_reports.claims.marked_number import MarkedNumbers
 from cortex_reports.claims.sentence_checks import Quoted, judge_course, would_swap, wrong_winner
 from cortex_reports.claims.values import Citation
@@ -99,7 +99,8 @@ class ClaimReader:
                 found = found._replace(hint=UNSURE, mends=())
             if found:
                 self._record(claim, found)
-            if doubt := against_its_key(prose.of(claim.passage), number, context, value):
+            doubt = against_its_key(prose.of(claim.passage), number, context, value)
+            if doubt := doubt or against_its_sign(number, context, value):
                 claim.leave_to_a_person()
                 self._record(claim, doubt)
 

@@ -33,6 +33,19 @@ def against_its_key(prose: Prose, number: WrittenNumber, context: NumberContext,
     return Disagreement("doubtful-direction", message, hint)
 
 
+def against_its_sign(number: WrittenNumber, context: NumberContext, value: Value) -> Disagreement | None:
+    """A `drop` is positive for a fall, but "Latency: +50%" reads as a rise unless a word says what the sign is of."""
+    if value.kind != "drop" or not number.sign or not value.number:
+        return None
+    is_of_a_fall = context.direction is not None and context.direction.senses != {Sense.HIGHER}
+    if is_of_a_fall or context.has_directed_row:
+        return None
+    reading, meaning = ("rise", "fall") if number.sign > 0 else ("fall", "rise")
+    message = f"{number.text} reads as a {reading}, but a `drop` with that sign is a {meaning}"
+    hint = "Cite `rel(…)` and write its sign, or name the figure with a word such as “reduction”."
+    return Disagreement("doubtful-direction", message, hint)
+
+
 def _names_what_changed(prose: Prose, number: WrittenNumber, metric: Metric) -> bool:
     """Otherwise "30% more efficient" would contradict a `token_reduction`."""
     for word in prose.place_of(number).sentence.plain:

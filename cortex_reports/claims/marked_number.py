@@ -34,6 +34,8 @@ class MarkedNumbers:
             if badge.message.end == marker.at:
                 return self._in_badge(badge)
         number = self._ending_at(marker.at)
+        if number is None and value is not None:
+            number = readings.ending_in_letter(self._prose, marker.at, units.dimension(value.unit))
         if number is None or value is None:
             return [number] if number else []
         number = self._with_unit_of_pair(number, value)
@@ -95,7 +97,10 @@ class MarkedNumbers:
             if time := readings.with_previous_time(prose, previous, number):
                 return [time, number]
         others = [*self._with_spaced_groups(number), readings.with_scale_of_next(prose, number)]
-        return [number, *filter(None, [*others, readings.as_billions(number)])]
+        lettered = readings.with_letter_as_unit(prose, number, units.dimension(value.unit))
+        if lettered and number.scale == 1:
+            return lettered
+        return [number, *lettered, *filter(None, [*others, readings.as_billions(number)])]
 
     def _with_spaced_groups(self, number: WrittenNumber) -> list[WrittenNumber]:
         joined = []

@@ -11,7 +11,8 @@ from cortex_reports.language.digits import DigitsReading
 from cortex_reports.language.directions import Direction
 from cortex_reports.language.number_context import NumberContext
 from cortex_reports.language.numbers import WrittenNumber
-from cortex_reports.language.unit_words import BIT, POINTS, TIMES, Tally
+from cortex_reports.language.unit_hints import UnitHint
+from cortex_reports.language.unit_words import BIT, CENT, POINTS, TIMES, Tally
 from cortex_reports.model import units
 from cortex_reports.model.decimals import places_for_figures, rounds_to, times_apart
 
@@ -89,12 +90,27 @@ class Statement:
         scale = _scale(self.value, unit)
         return None if scale == _AS_IT_IS else scale
 
+    @property
+    def hinted_scales(self) -> dict[UnitHint, list[Fraction]]:
+        """Those of what may be a unit of the value's kind, where the number has none beyond doubt."""
+        has_a_unit = self.unit or (self.tally and (self.tally.per or self.tally.currency))
+        if has_a_unit or self.value.kind not in ("level", "delta"):
+            return {}
+        hinted = {}
+        for hint in self._context.hints:
+            scales = _scales_of_hint(self.value, hint)
+            if scales is not None:
+                hinted[hint] = scales
+        return hinted
+
     def scales(self) -> list[Fraction]:
         """Those that the number may be written in. There are none if its unit is not of the value's kind."""
         scales = self._scales_of_unit()
         header_scale = self._context.scale
         if header_scale and self.number.scale == 1:
             scales += [scale / header_scale for scale in scales or [_AS_IT_IS]]
+        for hinted in self.hinted_scales.values():
+            scales += hinted
         return scales
 
     @property
@@ -270,6 +286,8 @@ def _scales_of_tally(value: Value, tally: Tally) -> list[Fraction]:
     """A count such as "122 qps" is no time, size or score."""
     if value.kind in ("rel", "drop"):
         return []
+    if tally.currency and (currency := _currency_of(value)):
+        return _scales_of_money(currency, tally.currency)
     stored = value.unit or unit_in_key(value)
     if stored and units.counts_per_second(stored):
         is_stored_so = stored.lower().startswith(f"{tally.spelling.lower()}/")
@@ -277,6 +295,35 @@ def _scales_of_tally(value: Value, tally: Tally) -> list[Fraction]:
         return [per_period if is_stored_so else per_period / tally.scale]
     is_of_another_kind = units.measured_by(stored) not in (None, "money")
     return [] if is_of_another_kind else [_AS_IT_IS, _AS_IT_IS / tally.scale]
+
+
+def _currency_of(value: Value) -> str | None:
+    if value.kind == "delta" and value.contrast:
+        return _currency_of(value.contrast.after)
+    unit = value.unit or value.metric.unit
+    if value.kind != "level" or unit is None or units.measured_by(unit) != "money":
+        return None
+    return unit.partition("/")[0]
+
+
+def _scales_of_money(stored: str, written: str) -> list[Fraction]:
+    """No currency converts to another."""
+    if written == CENT:
+        return [_OUT_OF_100]
+    return [_AS_IT_IS] if written == stored else []
+
+
+def _scales_of_hint(value: Value, hint: UnitHint) -> list[Fraction] | None:
+    """None if it is not of the value's kind, and so is no unit here."""
+    stored = value.unit or unit_in_key(value)
+    if hint.tally is None:
+        scale = _amount_scale(stored, hint.unit) if stored and hint.unit else None
+        return [scale] if scale else None
+    if hint.tally.currency:
+        is_of_its_kind = _currency_of(value) is not None
+    else:
+        is_of_its_kind = stored is not None and units.counts_per_second(stored)
+    return _scales_of_tally(value, hint.tally) if is_of_its_kind else None
 
 
 def _sign_of(direction: Direction, value: Value) -> int:

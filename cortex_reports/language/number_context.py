@@ -10,6 +10,7 @@ from cortex_reports.language.number_roles import names_a_level
 from cortex_reports.language.numbers import WrittenNumber
 from cortex_reports.language.prose import Prose
 from cortex_reports.language.stated_units import is_named_statistic, unit_in_label
+from cortex_reports.language.unit_hints import UnitHint
 from cortex_reports.language.unit_words import POINTS, Tally
 from cortex_reports.model import units
 
@@ -44,6 +45,10 @@ class NumberContext(NamedTuple):
     """The same, but binding on a value of its kind. The row or the list may also hold a count or a change."""
     distant_unit: str | None = None
     """From a note or a heading above the table, which may be about other columns."""
+    hints: tuple[UnitHint, ...] = ()
+    """What may be a unit, in the words after it or in its headers."""
+    has_directed_row: bool = False
+    """Whether it is signed, and its row's header names a direction, as "Reduction" does."""
     follows_level: bool = False
     """Whether it stands after an unsigned figure in its cell, as the change does in "75.0 (+5.0)"."""
     in_table: bool = False
@@ -96,6 +101,7 @@ def _in_sentence(prose: Prose, number: WrittenNumber) -> NumberContext:
         bound=bound.operator if bound else None,
         unit=_borrowed_unit(prose, number),
         possible_unit=listed_unit,
+        hints=() if number.unit else prose.reader.unit_hints.after(prose.text, number.end),
         shared_unit=None if listed_unit == units.PERCENT else listed_unit,
         is_approximate=patterns("approximately").precedes(sentence.plain, words.start),
         is_tight=has_bound_before and patterns("just").precedes(sentence.plain, words.start),
@@ -174,6 +180,8 @@ def _under_headers(
         unit=context.unit or headers.column.unit_as_header,
         possible_unit=possible_unit,
         distant_unit=None if possible_unit else around.above,
+        hints=context.hints or headers.column.hints_as_header + headers.row.hints_as_header,
+        has_directed_row=bool(number.sign) and headers.row.direction_as_header is not None,
         scale=headers.column.scale_as_header,
         in_table=True,
         tally=headers.column.rate_as_header,

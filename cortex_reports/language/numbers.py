@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cortex_reports.language.digits import DigitsReading, read_digits
 from cortex_reports.language.durations import Duration, DurationPart, duration_at
-from cortex_reports.language.unit_words import SUPERSCRIPTS, TIMES, UNSPACED_SCRIPTS, Tally, UnitWords
+from cortex_reports.language.unit_words import SUPERSCRIPTS, TIMES, UNSPACED_SCRIPTS, Tally, UnitWords, tally_of_sign
 
 SCORE = re.compile(r"\d[.,]\d|\d ?%")
 """A quick sign that a text holds a decimal or a percentage."""
@@ -142,7 +142,7 @@ class NumberReader:
         bound = _BOUND_SYMBOLS.get(numeral["bound"], numeral["bound"])
         scale = _power_of_ten(numeral["exponent"] or numeral["raised"])
         unit = None
-        tally = Tally(numeral["currency"]) if numeral["currency"] else None
+        tally = tally_of_sign(numeral["currency"]) if numeral["currency"] else None
         if written_scale := self._unit_words.scale_at(text, end, limit):
             scale *= written_scale.factor
             end = written_scale.end

@@ -14,6 +14,7 @@ from cortex_reports.language.names import SystemNames, spellings_of
 from cortex_reports.language.numbers import NumberReader, WrittenNumber
 from cortex_reports.language.sentences import Sentence, SentenceSplitter
 from cortex_reports.language.tokens import Tokeniser
+from cortex_reports.language.unit_hints import UnitHint, UnitHints
 from cortex_reports.language.unit_words import Tally, UnitWords
 from cortex_reports.language.word_sets import WordRange
 from cortex_reports.model.metric import metric_named
@@ -43,6 +44,7 @@ class ProseReader:
         self.names = SystemNames(self.tokeniser, product, (*systems, *lexicon.rivals))
         self.splitter = SentenceSplitter(lexicon, self.names)
         self.unit_words = UnitWords(lexicon)
+        self.unit_hints = UnitHints(self.unit_words, lexicon)
         self._read: dict[object, Prose] = {}
 
     def read(
@@ -184,6 +186,10 @@ class Prose:
         if is_key:
             return metric_named(self.text).spelled_unit
         return self.reader.unit_words.unit_in_header(self.text)
+
+    @cached_property
+    def hints_as_header(self) -> tuple[UnitHint, ...]:
+        return self.reader.unit_hints.in_header(self.text)
 
     @cached_property
     def scale_as_header(self) -> Fraction | None:

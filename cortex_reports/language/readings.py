@@ -8,7 +8,8 @@ from cortex_reports.language.durations import DurationPart, duration_of
 from cortex_reports.language.number_pairs import Joint, joint_between
 from cortex_reports.language.numbers import WrittenNumber
 from cortex_reports.language.prose import Prose
-from cortex_reports.language.unit_words import SUPERSCRIPTS
+from cortex_reports.language.unit_hints import LETTERS
+from cortex_reports.language.unit_words import SPACE, SUPERSCRIPTS
 from cortex_reports.model import units
 
 _LONGEST_NUMBER = 40
@@ -22,6 +23,7 @@ _TIMES_FIRST = re.compile(r"\bx[\d.,]+\Z")  # x2,5
 _CLOCK = re.compile(r"(?<![\w.:])(?:([0-9]{1,3}):)?([0-9]{1,3}):(?=[0-5][0-9](?![0-9]))")  # the 1: of 1:30
 _GROUPS_BEFORE = re.compile(r"(?<![\w.,])[0-9]{1,3}(?: [0-9]{3})* \Z")  # the 12 345 of 12 345 678
 _GROUPS_AFTER = re.compile(r"(?: [0-9]{3})+(?![0-9])")
+_LETTER = re.compile(rf"{SPACE}?([{''.join(LETTERS)}])(?![\w/=-])")  # the m of 1.5m
 _THREE_DIGITS = re.compile(r"[0-9]{3}(?![0-9])")
 _ODD_GROUP_MARK = re.compile(r"[0-9](?:\s+|&#?\w+;|\\,|\{,\}|[·٬])\Z")  # a line break, 3&nbsp;600, 3\,600
 _GOES_ON_LEFT = re.compile(
@@ -150,6 +152,22 @@ def as_binary(number: WrittenNumber) -> WrittenNumber | None:
     """A context of "128K" is 131,072 tokens."""
     scale = _BINARY_SCALES.get(number.scale)
     return number._replace(scale=scale) if scale and not number.is_decimal else None
+
+
+def with_letter_as_unit(prose: Prose, number: WrittenNumber, dimension: str | None) -> list[WrittenNumber]:
+    """Of a time, "1.5m" is minutes. Of a size, "2G" is gigabytes or gibibytes."""
+    letter = _LETTER.match(prose.text, number.digits[1])
+    if letter is None or number.unit or number.tally or number.end > letter.end():
+        return []
+    whole = number._replace(text=prose.text[number.start : letter.end()], end=letter.end(), scale=Fraction(1))
+    return [whole._replace(unit=unit) for unit in LETTERS[letter[1]] if units.dimension(unit) == dimension]
+
+
+def ending_in_letter(prose: Prose, end: int, dimension: str | None) -> WrittenNumber | None:
+    """The number of "1.5m", where a marker follows the letter."""
+    number = prose.number_around(end - 2) or prose.number_around(end - 3)
+    lettered = with_letter_as_unit(prose, number, dimension) if number else []
+    return lettered[0] if lettered and lettered[0].end == end else None
 
 
 def as_rating(prose: Prose, number: WrittenNumber) -> WrittenNumber | None:

@@ -24,7 +24,7 @@ _TOKEN = re.compile(
     | [^\W_]+(?:[{_INVISIBLE}]+[^\W_]*)*(?:['’][a-zA-Z]+)? # isn't, p95
     | `+                                                   # code, which has been blanked out
     | [.!?]+(?=[\s"”»)]|$)                                 # a stop, which the dot in a file name is not
-    | [,;:¿()"“”«»—|\#%@>☐\x1e✅✔✓☑🏆🥇❌✗✘⏳↑↓▲▼🔺🔻→]
+    | [,;:¿()"“”«»—|\#%@>☐\x1e✅✔✓☑🏆🥇❌✗✘⏳↑↓▲▼🔺🔻⬆⬇↗↘⇧⇩📈📉🔼🔽→]
     | (?<=\s)(?:[-–]+|·)(?=\s)                             # a dash, which a hyphen is not
     )""",
     re.VERBOSE,
@@ -36,8 +36,8 @@ _SYMBOLS = {
     **dict.fromkeys("“”«»", QUOTE),
     **dict.fromkeys("✅✔✓☑", "✅"),
     **dict.fromkeys("❌✗✘⏳", "❌"),
-    **dict.fromkeys("↑▲🔺", "↑"),
-    **dict.fromkeys("↓▼🔻", "↓"),
+    **dict.fromkeys("↑▲🔺⬆↗⇧📈🔼", "↑"),
+    **dict.fromkeys("↓▼🔻⬇↘⇩📉🔽", "↓"),
     **dict.fromkeys(("-", "--", "---", "–", "·", "|"), DASH),
 }
 

@@ -18,6 +18,9 @@ _SYMBOLS = {POINTS: [], units.PERCENT: ["%", "％"], TIMES: ["×", "x", "\\times
 # Only their letter case tells these from bytes.
 _BITS = {"Kb": "kbit", "Mb": "Mbit", "Gb": "Gbit", "Tb": "Tbit"}
 _BIT_RATES = {f"{unit}/s": [f"{unit[0]}bps"] for unit in _BITS.values()}
+CENT = "cent"
+_CURRENCY_SIGNS = {"$": "USD", "€": "EUR", "£": "GBP", "¢": CENT}
+_MONEY = ("USD", "EUR", CENT)
 _PER = "per"
 _THING = "thing"
 _THING_PER_SECOND = "thing_per_second"
@@ -56,6 +59,12 @@ class Tally(NamedTuple):
     """The unit of time that it is counted in, if it is a rate."""
     scale: int = 1
     """A thousand for "Kops/s"."""
+    currency: str | None = None
+
+
+def tally_of_sign(sign: str) -> Tally:
+    """Of a currency's sign, such as "€"."""
+    return Tally(sign, currency=_CURRENCY_SIGNS[sign])
 
 
 class WrittenUnit(NamedTuple):
@@ -98,7 +107,8 @@ class UnitWords:
         self._lexicon = lexicon
         spellings = _unit_spellings(lexicon)
         self._units = _by_key(spellings)
-        tallies = _any_of([spelling for kind in (_THING, _OTHER, *_PERIODS) for spelling in spellings.pop(kind)])
+        kinds_of_tally = (_THING, _OTHER, *_PERIODS, *_MONEY)
+        tallies = _any_of([spelling for kind in kinds_of_tally for spelling in spellings.pop(kind)])
         unit = _any_of([spelling for listed in spellings.values() for spelling in listed])
         per = _any_of(lexicon.units[_PER])
         self._after_number = re.compile(
@@ -154,9 +164,25 @@ class UnitWords:
             return None
         if meaning in _PERIODS:
             return WrittenUnit(None, Tally(spelling, _PERIODS[meaning]), end)
+        if meaning in _MONEY:
+            return WrittenUnit(None, Tally(spelling, period, currency=meaning), end)
         if meaning in (_THING, _OTHER):
             return WrittenUnit(None, Tally(spelling, period, self._prefix_of(spelling)), end)
         return WrittenUnit(_as_rate(meaning, None if is_aside else period), None, end)
+
+    def rate_or_money(self, word: str) -> Tally | None:
+        """As "RPM", "kQPS" and "cents" are."""
+        if word in _CURRENCY_SIGNS:
+            return tally_of_sign(word)
+        meaning = self._meaning(word)
+        if meaning in _MONEY:
+            return Tally(word, currency=meaning)
+        if meaning in _PERIODS:
+            return Tally(word, _PERIODS[meaning])
+        unprefixed = self._meaning(word[1:])
+        if word[0] in _SCALE_LETTERS and unprefixed in _PERIODS:
+            return Tally(word, _PERIODS[unprefixed], _SCALE_LETTERS[word[0]])
+        return None
 
     def rate_in_header(self, header: str) -> Tally | None:
         """As in "QPS" and "Throughput (k pages/s)"."""

@@ -101,8 +101,8 @@ _RULES = (
     Rule(
         "doubtful-unit",
         "warning",
-        "A cell holds in its source's unit, but the note or heading above its table states another.",
-        "Write the unit in the column's header, and the number in that unit.",
+        "A number holds in its source's unit, but a header, a note or the words after it suggest another.",
+        "Write the unit after the number or in the column's header, and the number in that unit.",
     ),
     Rule(
         "stale-block",
@@ -163,7 +163,7 @@ _RULES = (
     Rule(
         "doubtful-direction",
         "warning",
-        "The sentence says one direction and the key's name the other, as “2× slower” does of a `speedup` of 2.",
+        "The doc says one direction and the source the other: “2× slower” of a `speedup`, “+50%” of a `drop`.",
         "Mend the word. If the sentence speaks of the other side, cite `ratio(…)` or `rel(…)` of the two values.",
     ),
     Rule(

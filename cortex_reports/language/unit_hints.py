@@ -1,0 +1,118 @@
+"""Words that stand in a unit's place and may be one, as the "m" of "Time (m)" may. The cited value settles it."""
+
+import re
+from typing import NamedTuple
+
+from cortex_reports.language.folding import fold
+from cortex_reports.language.lexicon import Lexicon
+from cortex_reports.language.unit_words import SPACE, Tally, UnitWords
+from cortex_reports.model import units
+
+LETTERS = {
+    "m": ("min",),
+    "d": ("days",),
+    "k": ("kB", "KiB"),
+    "K": ("kB", "KiB"),
+    "M": ("MB", "MiB"),
+    "G": ("GB", "GiB"),
+    "T": ("TB", "TiB"),
+}
+"""What a letter is when it is said of a time or a size."""
+
+_TEX_MICRO = re.compile(r"\\(?:text)?mu(?![a-rt-z])[\s$}]*")
+_TEX_MARKUP = re.compile(r"\\[a-z]+\{|[{}]|\\[,;]|\$(?=\\)|(?<=[\w}])\$")
+_WORD_OF_HEADER = re.compile(
+    r"""
+    (?<! [^\W_] | ['’] )                      # not the s of "Acme's"
+    (?: [^\W\d_]+ | [$€£¢] )
+    (?! [^\W_] | \s?= | -\d )                 # not "M2", "m=16" or "M-7"
+    """,
+    re.VERBOSE,
+)
+_AFTER_AN_AMOUNT = re.compile(r"(?<![\w.])[\d.,]+[ -]\Z")  # the "5 " of "After 5 s"
+_OPENS_A_PLACE = ("(", "[", "/", ",", "_")
+_CLOSES_A_PLACE = (")", "]", "/", ",", "_", ";")
+_LONGEST_PHRASE = 80
+_WORDS_AFTER = re.compile(rf"(?:(?:{SPACE}|-)*(?:/|[^\W\d_]\w*)){{1,5}}")  # search queries per minute
+_WORD_OR_SLASH = re.compile(r"/|\w+")
+_ASIDE = re.compile(rf"{SPACE}?[(\[](?P<words>[^()\[\]\d]{{1,20}})[)\]]")  # (in seconds)
+_LONGEST_ASIDE = 2
+# As "wall-clock" does in "90 wall-clock minutes".
+_MOST_QUALIFIERS = 2
+
+
+class UnitHint(NamedTuple):
+    spelling: str
+    unit: str | None = None
+    tally: Tally | None = None
+
+
+class UnitHints:
+    def __init__(self, unit_words: UnitWords, lexicon: Lexicon) -> None:
+        self._unit_words = unit_words
+        self._lexicon = lexicon
+
+    def in_header(self, header: str) -> tuple[UnitHint, ...]:
+        text = _TEX_MARKUP.sub("", _TEX_MICRO.sub("µ", header))
+        hints = []
+        for word in _WORD_OF_HEADER.finditer(text):
+            if self._may_be_unit(word[0], text[: word.start()], text[word.end() :]):
+                hints += self._meanings(word[0])
+        return tuple(hints)
+
+    def after(self, text: str, end: int) -> tuple[UnitHint, ...]:
+        """Of a number that ends here: "120 (s)", "90 wall-clock minutes", "1500 search queries per minute"."""
+        if aside := _ASIDE.match(text, end):
+            words = aside["words"].split()
+            is_short = 0 < len(words) <= _LONGEST_ASIDE
+            return self.in_header(f"({aside['words']})") if is_short else ()
+        phrase = _WORDS_AFTER.match(text, end, end + _LONGEST_PHRASE)
+        words = _WORD_OR_SLASH.findall(phrase[0]) if phrase else []
+        for index, word in enumerate(words):
+            if self._divides(word):
+                return self._rate(words[index + 1 : index + 2])
+            if fold(word) in self._lexicon["ends_noun"] or fold(word) in self._lexicon["joins_amounts"]:
+                break
+            is_near = index == 0 or (index <= _MOST_QUALIFIERS and not self._is_everyday(word))
+            if is_near and (meanings := self._meanings(word)):
+                return tuple(meanings)
+        return ()
+
+    def _divides(self, word: str) -> bool:
+        return word == "/" or fold(word) in self._lexicon["each_period"]
+
+    def _rate(self, divisor: list[str]) -> tuple[UnitHint, ...]:
+        for word in divisor:
+            for hint in self._meanings(word):
+                if units.dimension(hint.unit) == "time":
+                    return (UnitHint(f"per {word}", tally=Tally("", hint.unit)),)
+        return ()
+
+    def _is_everyday(self, word: str) -> bool:
+        return len(word) == 1 or fold(word) in self._lexicon["also_no_unit"]
+
+    def _may_be_unit(self, word: str, before: str, after: str) -> bool:
+        last_word = fold("".join(before.split()[-1:])).lstrip("([")
+        if _AFTER_AN_AMOUNT.search(before) or last_word in self._lexicon["each_period"]:
+            return False
+        if not self._is_everyday(word):
+            return True
+        is_opened = before.rstrip().endswith(_OPENS_A_PLACE) or last_word in self._lexicon["in_unit"]
+        if word == "min":
+            # Mostly a minimum, as in "latency_min" and "max / min".
+            return False
+        is_closed = after.lstrip().startswith(_CLOSES_A_PLACE) or not any(map(str.isalnum, after))
+        return is_opened and is_closed
+
+    def _meanings(self, word: str) -> list[UnitHint]:
+        if word in LETTERS:
+            return [UnitHint(word, unit) for unit in LETTERS[word]]
+        if tally := self._unit_words.rate_or_money(word):
+            return [UnitHint(word, tally=tally)]
+        written = self._unit_words.unit_at(word, 0, len(word))
+        dimension = units.dimension(written.unit) if written else None
+        # "MS", "US" and "S" are names.
+        is_a_name = dimension == "time" and word.isupper() and len(word) <= len("MS")
+        if written is None or dimension not in ("time", "size") or is_a_name:
+            return []
+        return [UnitHint(word, written.unit)]
