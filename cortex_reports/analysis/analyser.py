@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from cortex_reports.blocks.generate import BlockRenderer, Generated
 from cortex_reports.claims.claims import Claim, ClaimReader
 from cortex_reports.claims.doc_prose import DocProse
+from cortex_reports.claims.quotations import place_quoting_markers
 from cortex_reports.docs.markup import parse_doc
 from cortex_reports.docs.model import Doc, Passage
 from cortex_reports.files.text import Text, read_text
@@ -17,6 +19,10 @@ from cortex_reports.model.errors import UnreadableError
 from cortex_reports.model.findings import Finding
 from cortex_reports.project.project import Project
 
+if TYPE_CHECKING:
+    from cortex_reports.claims.tables.bound import BoundTable, TableFault
+    from cortex_reports.claims.tables.reader import TableReader
+
 
 @dataclass
 class Analysis:
@@ -25,6 +31,12 @@ class Analysis:
     claims: list[Claim] = field(default_factory=list)
     blocks: list[Generated] = field(default_factory=list)
     unreadable: Finding | None = None
+    bound_tables: list["BoundTable"] = field(default_factory=list)
+
+    @property
+    def table_faults(self) -> list["TableFault"]:
+        """Those of table markers, rows and columns. A covered number's faults are its claim's."""
+        return [fault for table in self.bound_tables for fault in table.faults]
 
     @cached_property
     def claims_in(self) -> dict[Passage, list[Claim]]:
@@ -40,6 +52,8 @@ class Analysis:
             paths |= claim.outcome.paths
         for generated in self.blocks:
             paths |= generated.paths
+        for table in self.bound_tables:
+            paths |= table.paths
         return paths
 
 
@@ -60,6 +74,13 @@ class Analyser:
         return ProseReader(lexicon, project.config.product, systems)
 
     @cached_property
+    def table_reader(self) -> "TableReader":
+        # Its patterns take time to compile, which a project with no table marker need not spend.
+        from cortex_reports.claims.tables.reader import TableReader
+
+        return TableReader(self.project, self.reader)
+
+    @cached_property
     def assertion_finder(self) -> AssertionFinder:
         return AssertionFinder(self.prose_reader.product)
 
@@ -76,4 +97,7 @@ class Analyser:
         document = parse_doc(path, text, self.project.language_of(path))
         blocks = [self.renderer.generate(document, block) for block in document.blocks]
         prose = DocProse(self.prose_reader, document.language)
-        return Analysis(document, prose, list(self.reader.claims(document, prose)), blocks)
+        place_quoting_markers(document, prose)
+        tables = [self.table_reader.bind(document, prose, table) for table in document.tables if table.marker]
+        claims = list(self.reader.claims(document, prose))
+        return Analysis(document, prose, claims, blocks, bound_tables=tables)

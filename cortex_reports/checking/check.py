@@ -127,7 +127,7 @@ def _names_what_it_measures(measurement: Measurement) -> bool:
 
 
 def _has_something_to_verify(project: Project, analyses: Sequence[Analysis], artifacts: Sequence[Artifact]) -> bool:
-    if any(analysis.claims or analysis.blocks for analysis in analyses):
+    if any(analysis.claims or analysis.blocks or analysis.bound_tables for analysis in analyses):
         return True
     # A doc with no marker is still judged, by its wording, against all that is on file.
     in_reach = project.artifacts if analyses else artifacts

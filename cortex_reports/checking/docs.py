@@ -14,6 +14,7 @@ MARKER_RULES: tuple[DocRule, ...] = (
     markers.malformed_markers,
     markers.unread_markers,
     markers.claims,
+    markers.tables,
     markers.blocks,
 )
 DOC_RULES: tuple[DocRule, ...] = (

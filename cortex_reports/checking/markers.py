@@ -31,6 +31,11 @@ def claims(analyser: Analyser, analysis: Analysis) -> Iterator[Finding]:
             yield _placed(fault, analysis.document, claim.span)
 
 
+def tables(analyser: Analyser, analysis: Analysis) -> Iterator[Finding]:
+    for fault in analysis.table_faults:
+        yield _placed(fault.error, analysis.document, fault.place)
+
+
 def blocks(analyser: Analyser, analysis: Analysis) -> Iterator[Finding]:
     document = analysis.document
     for generated in analysis.blocks:

@@ -12,6 +12,7 @@ from cortex_reports.claims.evaluate import Outcome, evaluate, parse
 from cortex_reports.claims.expressions import Reference, malformed, split_arguments
 from cortex_reports.claims.key_direction import against_its_key, against_its_sign
 from cortex_reports.claims.marked_number import MarkedNumbers
+from cortex_reports.claims.quotations import mended_quotation
 from cortex_reports.claims.sentence_checks import Quoted, judge_course, would_swap, wrong_winner
 from cortex_reports.claims.values import Citation
 from cortex_reports.docs.model import Doc, Edit, Marker, Passage, Span
@@ -54,15 +55,19 @@ class ClaimReader:
 
     def claims(self, doc: Doc, prose: DocProse) -> Iterator[Claim]:
         marks = DecimalMarks(doc.passages, prose.of)
-        for passage in doc.passages:
-            if not passage.markers:
-                continue
-            numbers = MarkedNumbers(passage, prose.of(passage), partial(prose.context, passage))
-            claims = [self._claim(marker, passage, numbers) for marker in passage.markers]
-            for claim in claims:
-                self._check_numbers(claim, prose, numbers, marks)
-            self._check_sentences(prose.of(passage), claims)
-            yield from claims
+        quoted = [passage for quoting in doc.quoting_markers for passage in quoting.passages]
+        # A quoted number may stand in a listing, which is none of the doc's passages.
+        for passage in dict.fromkeys((*doc.passages, *quoted)):
+            if passage.markers:
+                yield from self.claims_in(passage, prose, marks)
+
+    def claims_in(self, passage: Passage, prose: DocProse, marks: DecimalMarks) -> list[Claim]:
+        numbers = MarkedNumbers(passage, prose.of(passage), partial(prose.context, passage))
+        claims = [self._claim(marker, passage, numbers) for marker in passage.markers]
+        for claim in claims:
+            self._check_numbers(claim, prose, numbers, marks)
+        self._check_sentences(prose.of(passage), claims)
+        return claims
 
     def outcome(self, kind: str, body: str) -> Outcome:
         """Of a `claim` or `evidence` marker with this body."""
@@ -136,6 +141,7 @@ class ClaimReader:
         if not is_doubtful:
             for mend in found.mends:
                 claim.edits.append(Edit(claim.passage.source_of(*mend.span), mend.digits))
+                claim.edits += mended_quotation(claim.marker, mend)
 
 
 def _may_mend(passage: Passage, marked: MarkedNumbers, number: WrittenNumber, found: Disagreement) -> bool:

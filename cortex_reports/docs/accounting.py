@@ -28,6 +28,8 @@ def account_for_markers(doc: Doc, read: Iterable[Span], skipped: Mapping[Span, s
 def _places_of_markers(doc: Doc) -> set[int]:
     """Of those that the finished doc holds, so that one dropped on the way counts as unread."""
     markers = [*doc.bad_markers, *(waiver.marker for waiver in doc.waivers)]
+    markers += [quoting.marker for quoting in doc.quoting_markers]
+    markers += [table.marker for table in doc.tables if table.marker]
     for passage in doc.passages:
         markers += passage.markers
     places = {marker.source.start for marker in markers}

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from cortex_reports.docs.accounting import account_for_markers
 from cortex_reports.docs.examples import Regions
 from cortex_reports.docs.html_tables import HtmlTables
+from cortex_reports.docs.leading_markers import LeadingMarkers
 from cortex_reports.docs.model import Block, Cell, Doc, Marker, Passage, PassageKind, Section, Span, Table, Waiver
 from cortex_reports.model.errors import did_you_mean
 from cortex_reports.model.rules import RULES
@@ -35,6 +36,7 @@ class DocBuilder:
         self._skipped: dict[Span, str] = {}
         self._wholes: list[Span] = []
         self._html_tables = HtmlTables()
+        self._leading = LeadingMarkers(doc)
         doc.sections.append(self._section)
 
     def new_passage(self, kind: PassageKind, start: int, written: str) -> Passage:
@@ -60,8 +62,8 @@ class DocBuilder:
             passage.section = self._section
         self.add(passage)
 
-    def add_table(self, rows: list[list[Passage]]) -> None:
-        table = Table(rows)
+    def add_table(self, rows: list[list[Passage]], row_sources: list[Span]) -> None:
+        table = Table(rows, row_sources[0].start, row_sources)
         if not self._open_block:
             self._doc.tables.append(table)
         for row, passages in enumerate(rows):
@@ -88,6 +90,12 @@ class DocBuilder:
         """Notes a part of the file that is not read. `where` ends "this marker is…", as "in front matter" does."""
         self._skipped[span] = where
 
+    def add_listing(self, whole: Span, body: Span) -> None:
+        """Code, or a pasted log. It is not read as text, but a marker may quote a number in its `body`."""
+        if self._leading.has_quoting_markers and not self._open_block:
+            text = body.of(self._doc.text.content)
+            self._leading.add_listing(whole, self.new_passage("paragraph", body.start, text))
+
     def finish(self, units: Iterable[Span]) -> None:
         """`units` are what a waiver on a line of its own can cover: paragraphs, lists, tables and the like."""
         if self._open_block:
@@ -97,8 +105,10 @@ class DocBuilder:
             self.skip(rest, "in a generated block that is never closed")
         self._html_tables.finish(end=len(self._doc.text.content))
         self._doc.tables += self._html_tables.tables
-        if self._allowances:
-            self._add_waivers([*units, *self._block_spans, *self._wholes, *self._html_tables.spans])
+        if self._allowances or self._leading:
+            all_units = [*units, *self._block_spans, *self._wholes, *self._html_tables.spans]
+            self._add_waivers(all_units)
+            self._leading.attach(all_units, [*self._skipped, *self._block_spans])
         account_for_markers(self._doc, self._seen, self._skipped)
 
     def _add_waivers(self, units: list[Span]) -> None:
@@ -135,6 +145,8 @@ class DocBuilder:
                 continue
             elif marker.kind == "allow":
                 self._allowances.append(_Allowance(marker, passage))
+            elif marker.kind == "table" or marker.quotation:
+                self._leading.add(marker, passage)
             else:
                 kept.append(marker)
                 if marker.kind == "bad":

@@ -42,6 +42,7 @@ class _Row:
     is_in_thead: bool
     boxes: dict[int, _Box]
     """By column, with those that reach down from the rows above."""
+    source: Span
 
 
 class _OpenTable:
@@ -54,32 +55,42 @@ class _OpenTable:
         self._is_in_row = False
         self._reaching_down: dict[int, _Box] = {}
         self._column = 0
+        self._row_start: int | None = None
 
-    def read_tag(self, name: str, written: str) -> None:
+    def read_tag(self, name: str, written: str, source: Span) -> None:
         """As in a browser, a tag also ends the cell or row that was left open."""
         opens = not written.startswith("</")
         self.box = None
         self.is_in_caption = opens and name == "caption"
         if name in ("td", "th"):
             if opens:
-                self._open_box(name, written)
+                self._open_box(name, written, source)
+            self.reach(source.end)
             return
+        if name == "tr" and not opens:
+            self.reach(source.end)
+        self._row_start = source.start if name == "tr" and opens else None
         self._is_in_row = False
         if name != "tr":
             self._group = name if opens else ""
             self._reaching_down = {}
 
-    def _open_row(self) -> None:
+    def reach(self, end: int) -> None:
+        """Notes that the open row goes on at least so far in the file."""
+        if self._is_in_row:
+            self.rows[-1].source = Span(self.rows[-1].source.start, end)
+
+    def _open_row(self, start: int) -> None:
         above = self._reaching_down.items()
         boxes = {column: box for column, box in above if box.last_row >= len(self.rows)}
-        self.rows.append(_Row(self._group == "thead", boxes))
+        self.rows.append(_Row(self._group == "thead", boxes, Span(start, start)))
         self._reaching_down = boxes
         self._is_in_row = True
         self._column = 0
 
-    def _open_box(self, name: str, written: str) -> None:
+    def _open_box(self, name: str, written: str, source: Span) -> None:
         if not self._is_in_row:
-            self._open_row()
+            self._open_row(self._row_start or source.start)
         spans = {key.lower(): int(count) for key, count in _SPAN_ATTRIBUTE.findall(written)}
         # A `rowspan` of 0 reaches to the end of its group.
         height = spans.get("rowspan", 1) or float("inf")
@@ -110,7 +121,7 @@ class HtmlTables:
         elif self._open and name == "table":
             self._close(source.end)
         elif self._open:
-            self._open[-1].read_tag(name, written)
+            self._open[-1].read_tag(name, written, source)
 
     def add(self, passage: Passage) -> None:
         if not self._open:
@@ -118,6 +129,7 @@ class HtmlTables:
         table = self._open[-1]
         if table.box:
             table.box.passages.append(passage)
+            table.reach(passage.source.end)
         elif table.is_in_caption:
             passage.kind = "paragraph"
 
@@ -128,8 +140,9 @@ class HtmlTables:
     def _close(self, end: int) -> None:
         table = self._open.pop()
         self.spans.append(Span(table.start, end))
-        for header, body in _parts(table.rows):
+        for index, (header, body) in enumerate(_parts(table.rows)):
             grid = _Grid(header, body)
+            grid.table.start = header[0].source.start if index else table.start
             if grid.table.rows:
                 self.tables.append(grid.table)
 
@@ -210,6 +223,8 @@ class _Grid:
                 self._shown[boxes] = self._place(boxes, Cell(self.table, len(self.table.rows), column))
             passages.append(self._shown[boxes])
         self.table.rows.append(passages)
+        source = Span(stacked[0].source.start, stacked[-1].source.end) if stacked else Span(0, 0)
+        self.table.row_sources.append(source)
 
     def _place(self, boxes: tuple[_Box, ...], cell: Cell) -> Passage:
         """The passage that stands for these boxes. A box that covers several places belongs to the first."""

@@ -20,7 +20,7 @@ _HTML_OPENER = re.compile(
 )
 _HTML_CLOSER = re.compile(rf"{_DASH}{{0,9}} !? \ ? (?: > | ＞ | &gt; ) | <!-- | \n\s*\n", re.VERBOSE)
 # Not the sign in "20% unchecked: they were skipped".
-_LATEX_OPENER = re.compile(r"%(?<!\\%)(?!(?<=\d%) ?un) ?(?=/?(?:cl|un|ev|al|re))")
+_LATEX_OPENER = re.compile(r"%(?<!\\%)(?!(?<=\d%) ?un) ?(?=/?(?:cl|un|ev|al|re|ta))")
 _LINE_END = re.compile(r"[\r\n]")
 _LONGEST_CONTENT = 300
 # A digit, a short unit, and the markup that closes after them, as in "**56%**" and "<b>12 ms</b>".
@@ -39,7 +39,7 @@ _FORMS = (
     _CommentForm(_HTML_OPENER, _HTML_CLOSER),
     _CommentForm(re.compile(r"\{ ?/\*"), re.compile(r"\*/ ?\}?")),  # MDX
     _CommentForm(re.compile(r"\{#"), re.compile(r"#\}"), is_also_prose=True),  # Jinja
-    _CommentForm(re.compile(r"\.\.(?<!\S\.\.) (?=/?[acreu])"), _LINE_END, is_also_prose=True),  # reStructuredText
+    _CommentForm(re.compile(r"\.\.(?<!\S\.\.) (?=/?[acretu])"), _LINE_END, is_also_prose=True),  # reStructuredText
     _CommentForm(_LATEX_OPENER, _LINE_END, is_also_prose=True),
 )
 

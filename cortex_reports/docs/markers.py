@@ -18,6 +18,20 @@ _KINDS: dict[str, MarkerKind] = {
     "render": "render",
 }
 _MARKER = re.compile(rf"(?P<word>{'|'.join(_KINDS)})\s*:\s*(?P<body>.*)", re.DOTALL)
+_QUOTING_MARKER = re.compile(r'(?P<word>claim|unchecked)\s*"(?P<quotation>[^"]+)"\s*:\s*(?P<body>.*)', re.DOTALL)
+_TABLE_MARKER = re.compile(r"table\s*:\s*(?P<body>.*)", re.DOTALL)
+# People also write `table: results by model` as a note, so a table marker must show its notation.
+_TABLE_NOTATION = re.compile(
+    r"""
+      [^\s;]* (?: [\#/:] [^;]*? \{ (?: \d+ | header ) \}      # bench.json#libs.{1}
+                | \{ (?: \d+ | header ) \} [^\s;]* [\#/.] \S    # {1}.json
+              )
+    | [^\s;]+ \# [^;]* ; [^;=]+ =                             # bench.json#libs; Score=
+    | [^;]* ; .*? = \s* (?: \w+ \( )* \. [A-Za-z_\[]          # bench; Score=.mean
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+_LONGEST_NOTATION_SOUGHT = 500
 _BLOCK_CLOSER = re.compile(r"/ *render(?![a-z])", re.IGNORECASE)
 _NEAR_MARKER = re.compile(
     r"""
@@ -48,6 +62,8 @@ class Comment(NamedTuple):
     content: str
     """Without its delimiters."""
     source: Span
+    content_start: int
+    """Where in the file its content begins."""
     flaw: str | None = None
     """Why, by the rules of its markup, it cannot serve as a marker."""
 
@@ -61,17 +77,41 @@ def read_comment(comment: Comment, markup: Markup, at: int, follows_number: bool
     content = comment.content.strip()
     if _BLOCK_CLOSER.match(content):
         return Marker("/render", "", comment.source, at)
-    match = _MARKER.fullmatch(content)
+    if table_body := _table_body(content):
+        return bad(comment.flaw) if comment.flaw else Marker("table", table_body, comment.source, at)
+    match = _MARKER.fullmatch(content) or _QUOTING_MARKER.fullmatch(content)
     if match is None:
         meant = kind_meant(content, follows_number)
         return bad(describe_near_miss(meant, markup)) if meant else None
-    word, body = match.groups()
+    word, body = match["word"], match["body"]
     if comment.flaw:
         return bad(comment.flaw)
     if not body:
         expected = "a reason" if word == "unchecked" else "a name"
         return bad(f"`{word}:` is followed by nothing; expected {expected}")
-    return Marker(_KINDS[word], body, comment.source, at)
+    return Marker(_KINDS[word], body, comment.source, at, _quotation_in(comment, match))
+
+
+def _quotation_in(comment: Comment, match: re.Match[str]) -> Span | None:
+    if match.re is not _QUOTING_MARKER:
+        return None
+    start = comment.content_start + comment.content.index('"') + 1
+    return Span(start, start + len(match["quotation"]))
+
+
+def _table_body(content: str) -> str | None:
+    match = _TABLE_MARKER.fullmatch(content)
+    if match and _has_table_notation(match["body"]):
+        return match["body"]
+    return None
+
+
+def _has_table_notation(body: str) -> bool:
+    return _TABLE_NOTATION.match(body[:_LONGEST_NOTATION_SOUGHT]) is not None
+
+
+def _is_like_a_table_marker(word: str, body: str) -> bool:
+    return bool(get_close_matches(word, ["table"], cutoff=0.8)) and _has_table_notation(body)
 
 
 def describe_near_miss(kind: str, markup: Markup) -> str:
@@ -81,12 +121,16 @@ def describe_near_miss(kind: str, markup: Markup) -> str:
 
 def is_well_formed(content: str) -> bool:
     """Whether a comment with this content is a marker as it stands."""
-    return bool(_MARKER.match(content) or _BLOCK_CLOSER.match(content))
+    if _table_body(content):
+        return True
+    return any(form.match(content) for form in (_MARKER, _QUOTING_MARKER, _BLOCK_CLOSER))
 
 
 def reads_as_marker(content: str) -> bool:
     """Whether what follows the colon suits the kind too: "claim: after" does, and "claim: it is convex" does not."""
     match = _NEAR_MARKER.fullmatch(content)
+    if match and _is_like_a_table_marker(match["word"], match["body"]):
+        return True
     if match is None or not match["colon"] or match["word"] not in _KINDS:
         return content == "/render"
     return _suits(match["word"], match["body"])
@@ -106,6 +150,8 @@ def kind_meant(content: str, follows_number: bool) -> str | None:
     word = match["word"].lower()
     has_colon = bool(match["colon"])
     body = match["body"]
+    if _is_like_a_table_marker(word, body):
+        return "table"
     if word not in _KINDS:
         return _kind_misspelt(word, has_colon, body, follows_number)
     is_sentence = len(body.split()) > 1 and not _ARGUMENT.search(body)

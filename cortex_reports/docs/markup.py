@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Protocol
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Protocol
 from cortex_reports.files.text import Text
 
 if TYPE_CHECKING:
-    from cortex_reports.docs.model import Block, Doc, Edit, Escaped, Link, Passage
+    from cortex_reports.docs.model import Block, Doc, Edit, Escaped, Link, Passage, Span, Table
 
 
 class Markup(Protocol):
@@ -22,8 +22,23 @@ class Markup(Protocol):
     def marker_offset(self, passage: Passage, start: int, end: int) -> int:
         """Where in the file a marker goes, for the span of the passage's text from `start` to `end`."""
 
+    def marker_above(self, doc: Doc, start: int, body: str) -> Edit:
+        """The edit that puts a marker before the table or other block that begins at `start`."""
+
+    def cell_sources(self, doc: Doc, table: Table, row: int) -> list[Span] | None:
+        """What stands between the borders of each cell. None if the row is no plain line of cells."""
+
+    def row_like(self, doc: Doc, table: Table, row: int, cells: Sequence[str]) -> str | None:
+        """A row of these cells, with the borders and the padding of another. None where that is no plain row."""
+
+    def row_break(self, doc: Doc, table: Table, row: int) -> str:
+        """What stands between this row and one that is added beside it."""
+
+    def add_columns(self, doc: Doc, table: Table, columns: Sequence[Sequence[str]]) -> list[Edit]:
+        """The edits that add columns at the end. There are none if a row is no plain line of cells."""
+
     def looks_the_same(self, before: str, after: str) -> bool:
-        """Whether two versions of a file show a reader the same page, but for their claim markers."""
+        """Whether two versions of a file show a reader the same page, but for their markers."""
 
     def lay_out_block(self, doc: Doc, block: Block, markdown: str) -> str:
         """What should stand between a block's markers, given the Markdown that its template wrote."""

@@ -1,7 +1,7 @@
 """The parts of a parsed doc, whatever its markup."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 BREAK = "\x1e"
 """Stands in a passage's text where one HTML block ends and another begins."""
 
-MarkerKind = Literal["claim", "unchecked", "evidence", "allow", "render", "/render", "bad"]
+MarkerKind = Literal["claim", "unchecked", "evidence", "table", "allow", "render", "/render", "bad"]
 PassageKind = Literal["paragraph", "heading", "cell", "html"]
 
 
@@ -60,6 +60,8 @@ class Marker(NamedTuple):
     source: Span
     at: int
     """Where it stands in its passage's text."""
+    quotation: Span | None = None
+    """Where in the file it quotes its number, as `claim "56%": after` does."""
 
 
 class Badge(NamedTuple):
@@ -89,6 +91,12 @@ class Section:
 class Table:
     rows: list[list["Passage"]] = field(default_factory=list)
     """The header is the first, and all are as long. A cell that covers several places stands in each."""
+    start: int = 0
+    """Where it begins in the file."""
+    row_sources: list[Span] = field(default_factory=list)
+    """Of each row, without its margin and its line end."""
+    marker: Marker | None = None
+    """The `table` marker that binds it."""
 
 
 class Cell(NamedTuple):
@@ -143,6 +151,10 @@ class Passage:
 
     Both are empty if the text stands in the file as it is.
     """
+
+    def add_markers(self, markers: Iterable[Marker]) -> None:
+        """Those that speak of its numbers from elsewhere: for a whole table, or by a quotation."""
+        self.markers = tuple(sorted((*self.markers, *markers), key=lambda marker: marker.at))
 
     def offset(self, index: int) -> int:
         """The offset in the file of a character of the text."""
@@ -205,6 +217,13 @@ class Block(NamedTuple):
     """What each line starts with, inside a list, quote or admonition."""
 
 
+class QuotingMarker(NamedTuple):
+    """A marker that quotes its number, and the passages of the block after it."""
+
+    marker: Marker
+    passages: list[Passage]
+
+
 class Waiver(NamedTuple):
     rule: str
     reason: str
@@ -224,6 +243,7 @@ class Doc:
     tables: list[Table] = field(default_factory=list)
     blocks: list[Block] = field(default_factory=list)
     waivers: list[Waiver] = field(default_factory=list)
+    quoting_markers: list[QuotingMarker] = field(default_factory=list)
     bad_markers: list[Marker] = field(default_factory=list)
     unread_markers: list[Marker] = field(default_factory=list)
     """Those that stand where no marker is read, and are not plainly examples. The body says where."""

@@ -55,7 +55,7 @@ class TextBuilder:
         marker = read_comment(comment, self._markup, self.length, self._ends_in_number())
         if marker is None:
             return
-        if marker.kind == "claim" and self._ends_in_unread_badge():
+        if marker.kind == "claim" and not marker.quotation and self._ends_in_unread_badge():
             marker = marker._replace(kind="bad", body=_UNREAD_BADGE)
         self._markers.append(marker)
 

@@ -51,6 +51,10 @@ def is_plain_number(cell: str) -> bool:
     return _PLAIN_NUMBER.fullmatch(cell.strip()) is not None
 
 
+def is_placeholder(cell: str) -> bool:
+    return cell.strip().lower() in _BLANKS
+
+
 def decimal_mark_of(cells: Iterable[str], delimiter: str) -> DecimalMark:
     """The mark that a file's unambiguous numbers use, if they agree."""
     marked_cells = {cell for cell in cells if "." in cell or "," in cell}

@@ -154,6 +154,13 @@ _RULES = (
         "remove a pattern that matches nothing.",
     ),
     Rule(
+        "missing-row",
+        "warning",
+        "A table that lacks a record of its source, or a value of one, shows a reader only a part of the results.",
+        "Run `cortex-reports render` to add it, or leave it out in the table marker: `NAME=-`, or `*=-` for all "
+        "that the table lacks.",
+    ),
+    Rule(
         "unread-marker",
         "warning",
         "A marker that is misspelt, or that stands where markers are not read, checks nothing.",

@@ -21,7 +21,7 @@ _MAY_BE_PROSE = (".html", ".htm", ".xhtml", ".txt")
 _TEMPLATE_SUFFIXES = (".in", ".j2", ".jinja", ".jinja2", ".tmpl", ".tpl", ".template")
 _NAMES_WITHOUT_SUFFIX = ("readme", "benchmarks", "results")
 # A marker is a comment, or else has its word spelt right.
-_SIGNS = (b"<!", b"{/*", b"claim", b"unchecked", b"evidence", b"allow", b"render")
+_SIGNS = (b"<!", b"{/*", b"claim", b"unchecked", b"evidence", b"allow", b"render", b"table:")
 
 
 class FoundMarkers(NamedTuple):

@@ -7,7 +7,7 @@ from cortex_reports.blocks.charts import Chart, Charts
 from cortex_reports.blocks.figures import Figures
 from cortex_reports.blocks.generate import Generated
 from cortex_reports.claims.claims import Claim
-from cortex_reports.docs.model import Doc, Edit, Link, Span
+from cortex_reports.docs.model import Doc, Edit, Link, Marker, Span
 from cortex_reports.editing.changes import apply_edits
 from cortex_reports.files.text import Text
 
@@ -19,9 +19,17 @@ def decorate(analyser: Analyser, path: str, text: str, url_of: Callable[[str], s
     edits = []
     for claim in analysis.claims:
         edits += _link_edits(claim, document, url_of)
+    for table in document.tables:
+        if table.marker:
+            edits.append(_emptied(table.marker, document))
     for generated in analysis.blocks:
         edits += _chart_edits(generated, document, analyser)
     return apply_edits(path, document.text, edits).after
+
+
+def _emptied(marker: Marker, document: Doc) -> Edit:
+    """A comment stays, since a blank line in its place could part a list or a block of HTML."""
+    return Edit(marker.source, document.markup.comment(""))
 
 
 def _link_edits(claim: Claim, document: Doc, url_of: Callable[[str], str | None]) -> list[Edit]:
@@ -31,6 +39,10 @@ def _link_edits(claim: Claim, document: Doc, url_of: Callable[[str], str | None]
     url = url_of(value.citations[-1].run.path)
     if not url:
         return []
+
+    # A quoted number may stand where a link cannot, as in alt text, math or a listing.
+    if claim.marker.quotation:
+        return [_emptied(claim.marker, document)]
 
     # The link takes the marker's place, since a site generator may read markup inside a comment.
     edits = [Edit(claim.marker.source, "")]

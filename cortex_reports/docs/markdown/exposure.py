@@ -2,7 +2,7 @@
 
 import re
 
-_MARKER = re.compile(r"<!-- claim: (?P<body>.*?) -->")
+_MARKER = re.compile(r'<!-- (?:claim|table|claim "[^"]+"): (?P<body>.*?) -->')
 # Stands for a marker, whose own brackets and signs are then not taken for the page's.
 _STAND_IN = "\0"
 _BLANK_LINE = re.compile(r"\n\s*\n")

@@ -184,7 +184,8 @@ class InlineReader:
         flaw = _flaw_of(content, is_closed=closer is not None)
         source = Span(self._base + match.start(), self._base + end)
         without_spare_dashes = content.lstrip().lstrip("-")
-        self._text.add_comment(Comment(without_spare_dashes, source, flaw))
+        content_start = self._base + match.end() + len(content) - len(without_spare_dashes)
+        self._text.add_comment(Comment(without_spare_dashes, source, content_start, flaw))
         return end
 
     def _read_tag(self, match: re.Match[str]) -> int:

@@ -1,17 +1,20 @@
 """Markdown as a `Markup`: how its markers, blocks and links are written."""
 
 import re
+from collections.abc import Sequence
 from functools import cache, lru_cache
 
 from markdown_it import MarkdownIt
 
-from cortex_reports.docs.markdown import escaping
+from cortex_reports.docs.markdown import escaping, rows
 from cortex_reports.docs.markdown.exposure import count_exposed_markers
 from cortex_reports.docs.markdown.parser import parse_markdown
-from cortex_reports.docs.model import Block, Doc, Edit, Escaped, Link, Passage, Span
+from cortex_reports.docs.model import Block, Doc, Edit, Escaped, Link, Passage, Span, Table
 from cortex_reports.files.text import Text
 
 _CLAIM_MARKER = re.compile(r"<!-- claim: .*? -->")
+_LEADING_MARKER = re.compile(r'[ \t]*<!-- (?:table|claim "[^"]+"): .*? -->\s*')
+_SPACE_BEFORE_TABLE = re.compile(r"(?<!\s)\s+(?=<(?:table|tr)\b)", re.IGNORECASE)
 _BLANK_LINES = re.compile(r"\n{3,}")
 _LINK_EDGE = re.compile(
     r"""
@@ -38,6 +41,21 @@ class MarkdownMarkup:
         if end in passage.closers:
             return passage.closers[end]
         return passage.source_of(start, end).end
+
+    def marker_above(self, doc: Doc, start: int, body: str) -> Edit:
+        return Edit(Span(start, start), self.comment(body) + rows.break_after_marker(doc.text, start))
+
+    def cell_sources(self, doc: Doc, table: Table, row: int) -> list[Span] | None:
+        return rows.cell_sources(doc.text.content, table, row)
+
+    def row_like(self, doc: Doc, table: Table, row: int, cells: Sequence[str]) -> str | None:
+        return rows.row_like(doc.text.content, table, row, cells)
+
+    def row_break(self, doc: Doc, table: Table, row: int) -> str:
+        return rows.line_break_before(doc.text, table.row_sources[row].start)
+
+    def add_columns(self, doc: Doc, table: Table, columns: Sequence[Sequence[str]]) -> list[Edit]:
+        return rows.add_columns(doc.text, table, columns)
 
     def looks_the_same(self, before: str, after: str) -> bool:
         if count_exposed_markers(after) > count_exposed_markers(before):
@@ -98,7 +116,8 @@ def _renderer() -> MarkdownIt:
 @lru_cache(maxsize=2)
 def _html_without_claims(markdown: str) -> str:
     html = _renderer().render(markdown)
-    return _CLAIM_MARKER.sub("", html)
+    without_markers = _LEADING_MARKER.sub("", _CLAIM_MARKER.sub("", html))
+    return _SPACE_BEFORE_TABLE.sub("", without_markers)
 
 
 def _html_words(body: str, prefix: str) -> list[str]:

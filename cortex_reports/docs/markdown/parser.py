@@ -90,19 +90,26 @@ class _Parser:
             case "heading_close":
                 self._heading_level = 0
             case "table":
-                self._add_table(token.meta["rows"])
+                self._add_table(token.meta["rows"], token.meta["lengths"])
             case "html_block":
                 self._add_html(token)
             case "code_block" if self._is_indented_html(token):
                 self._add_html(token)
             case "code_block":
                 self._builder.skip(self._lines_of(token), _IN_INDENTED_CODE)
+                self._builder.add_listing(self._lines_of(token), self._lines_of(token))
             case "fence":
-                self._builder.skip(self._lines_of(token), _IN_A_FENCE)
+                self._add_fence(token)
             case "bullet_list_open" | "ordered_list_open":
                 self._builder.open_list()
             case "bullet_list_close" | "ordered_list_close":
                 self._builder.close_list()
+
+    def _add_fence(self, token: Token) -> None:
+        lines = self._lines_of(token)
+        self._builder.skip(lines, _IN_A_FENCE)
+        first_line = token.map[0] if token.map else 0
+        self._builder.add_listing(lines, Span(self._line_starts[first_line + 1], lines.end))
 
     def _is_indented_html(self, code: Token) -> bool:
         """CommonMark takes indented HTML after a blank line for code. MkDocs shows it."""
@@ -135,9 +142,13 @@ class _Parser:
             start = excerpt.start + piece.end - len(written)
             self._builder.add(self._passage(kind, start, written.rstrip()))
 
-    def _add_table(self, cells_by_line: dict[int, list[str]]) -> None:
+    def _add_table(self, cells_by_line: dict[int, list[str]], lengths: list[int]) -> None:
         rows = [self._row(line, cells) for line, cells in cells_by_line.items()]
-        self._builder.add_table(rows)
+        sources = []
+        for line, length in zip(cells_by_line, lengths, strict=True):
+            end = self._line_starts[line] + len(self._doc.text.line(line + 1).rstrip())
+            sources.append(Span(end - length, end))
+        self._builder.add_table(rows, sources)
 
     def _row(self, line: int, cells: list[str]) -> list[Passage]:
         position = self._line_starts[line]

@@ -48,6 +48,7 @@ def whole_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     token = state.push("table", "table", 0)
     token.map = [start, line]
     token.meta["rows"] = rows
+    token.meta["lengths"] = [len(_line(state, row)) for row in rows]
     state.line = line
     return True
 

@@ -1,0 +1,135 @@
+"""Expressions in one spelling, with the parts that could be a row's key set off, so that rows can be compared."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from cortex_reports.claims.tables.labels import loose, same_names
+from cortex_reports.claims.tables.notation import PLACEHOLDER, split_reference, with_references
+from cortex_reports.claims.tables.records import Records, artifact_in_marker
+from cortex_reports.files.source import jsonpath_of
+from cortex_reports.project.project import Project
+
+_OPEN, _CLOSE = "\x02", "\x03"
+_NAME = re.compile(f"{_OPEN}([^{_CLOSE}]*){_CLOSE}")
+_STEP = re.compile(
+    r"""
+      \[ \? (?P<filter> (?: '(?:[^'\\]|\\.)*' | "[^"]*" | \[[^\]]*\] | [^\]'"\[] )* ) \]     # [?@.kind=='old']
+    | \[ (?P<quote> ['"] ) (?P<bracketed> [^'"\\]* ) (?P=quote) \]                          # ['recall@5']
+    | \[ (?P<index> \d+ ) \]
+    | \[ [^\]]* \] | \.\. \w*
+    | (?: \. | ^ ) (?P<dotted> \w+ )
+    """,
+    re.VERBOSE,
+)
+_LITERAL = re.compile(r"""\s*==\s*(?:'(?P<single>[^'\\]*)'|"(?P<double>[^'"\\]*)"|(?P<number>-?\d[\d.]*))""")
+_SELECTOR_PART = re.compile(r'"([^"]*)"|([^/"]+)')
+_PATH_PART = re.compile(r"[^/]+(?=/|\.\w+\Z)")
+_TOKEN = re.compile(r"\{\w+\}|\d+(?:\.\d+)?|[^\W\d_]+")
+_DOTTABLE = re.compile(r"\['((?:[A-Za-z_]|\{\w+\})(?:\w|\{\w+\})*)'\]", re.ASCII)
+_QUOTED_PLACEHOLDER = re.compile(r"=='(\{\w+\})'")
+_QUOTED_PART = re.compile(r'"((?:[\w@.-]|\{\w+\})+)"')
+_MOST_TOKENS = 12
+
+
+def _set_off(name: str) -> str:
+    return f"{_OPEN}{name}{_CLOSE}"
+
+
+def _literal(match: re.Match[str]) -> str:
+    if match["number"]:
+        return f"=={_set_off(match['number'])}"
+    return f"=='{_set_off(match['single'] or match['double'] or '')}'"
+
+
+class Outliner:
+    def __init__(self, project: Project, records: Records) -> None:
+        self._project = project
+        self._records = records
+        self._names: dict[str, str] = {}
+        """By path, what the expressions called a file."""
+
+    def outline(self, expression: str, labels: Sequence[str]) -> str:
+        return with_references(expression, lambda reference: self._of_reference(reference, labels))
+
+    def _of_reference(self, reference: str, labels: Sequence[str]) -> str:
+        name, mark, rest = split_reference(reference)
+        if not self._project.is_known(name) or name in self._project.config.claims:
+            return reference
+        paths = self._project.paths_for(name)
+        path = paths[0] if len(paths) == 1 and "*" not in name else name
+        self._names.setdefault(path, name)
+        head = '"' + _PATH_PART.sub(lambda part: _set_off(part[0]), path) + '"' + mark
+        if mark == ":":
+            return head + _SELECTOR_PART.sub(lambda part: f'"{_set_off(part[1] or part[2] or "")}"', rest)
+        container = reference.removesuffix(rest)
+        return head + _STEP.sub(lambda step: self._of_step(step, container + rest[: step.start()], labels), rest)
+
+    def _of_step(self, step: re.Match[str], container: str, labels: Sequence[str]) -> str:
+        if step["filter"]:
+            return _LITERAL.sub(_literal, step[0])
+        if step["index"]:
+            return self._by_name(container, int(step["index"]), labels) or step[0]
+        key = step["dotted"] or step["bracketed"]
+        return f"['{_set_off(key)}']" if key else step[0]
+
+    def _by_name(self, container: str, index: int, labels: Sequence[str]) -> str | None:
+        """A filter in place of an index, where a field tells the record from the others as the row's label does."""
+        records = [record for record in self._records.contents(f"{container}[*]") if isinstance(record, dict)]
+        for key, value in records[index].items() if index < len(records) else ():
+            is_label = isinstance(value, str | int | float) and same_names(str(value), labels)
+            if is_label and sum(record.get(key) == value for record in records) == 1:
+                field = jsonpath_of(("@", key)).removeprefix("['@']")
+                return _LITERAL.sub(_literal, f"[?@{field}=={value!r}]")
+        return None
+
+    def written(self, reference: str) -> str:
+        """A reference of an outline, as a marker would hold it."""
+        if _OPEN not in reference:
+            return reference
+        path, mark, rest = split_reference(reference.replace(_OPEN, "").replace(_CLOSE, ""))
+        head = artifact_in_marker(self._names.get(path, path)) + mark
+        if mark == ":":
+            return head + _QUOTED_PART.sub(r"\1", rest)
+        steps = _DOTTABLE.sub(r".\1", _QUOTED_PLACEHOLDER.sub(r"==\1", rest))
+        return head + (steps if rest.startswith(".") else steps.removeprefix("."))
+
+
+class Blank(NamedTuple):
+    """One way to take a row's key out of its outlines."""
+
+    key: str
+    is_whole: bool
+    """Whether only names that are just the key are meant, and not those that hold it."""
+
+    def taken_from(self, outline: str, slot: str) -> str:
+        def without_key(name: re.Match[str]) -> str:
+            span = next((run for run in _runs(name[1]) if name[1][slice(*run)] == self.key), None)
+            if span is None or (self.is_whole and name[1] != self.key):
+                return name[0]
+            return _set_off(f"{name[1][: span[0]]}{{{slot}}}{name[1][span[1] :]}")
+
+        return _NAME.sub(lambda name: without_key(name) if self.key in name[1] else name[0], outline)
+
+
+def _runs(name: str) -> Iterator[tuple[int, int]]:
+    """The name, and each run of its words."""
+    yield 0, len(name)
+    tokens = list(_TOKEN.finditer(name))[:_MOST_TOKENS]
+    for index, first in enumerate(tokens):
+        for last in tokens[index:]:
+            yield first.start(), last.end()
+
+
+def blanks_in(outlines: Sequence[str]) -> list[Blank]:
+    """The longest first."""
+    blanks = set()
+    for name in {name for outline in outlines for name in _NAME.findall(outline)}:
+        blanks.add(Blank(name, is_whole=True))
+        blanks.update(Blank(name[start:end], is_whole=False) for start, end in _runs(name))
+    usable = [blank for blank in blanks if blank.key and not PLACEHOLDER.search(blank.key) and "*" not in blank.key]
+    return sorted(usable, key=lambda blank: (-len(blank.key), not blank.is_whole, blank.key))
+
+
+def is_labelled(blank: Blank, label: str) -> bool:
+    return loose(blank.key) == loose(label)

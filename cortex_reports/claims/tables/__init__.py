@@ -1,0 +1,1 @@
+"""Table markers: one comment that makes a claim of each cell."""

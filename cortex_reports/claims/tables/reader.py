@@ -1,0 +1,302 @@
+"""Reads a table by its marker: a claim for each number that it covers, and a fault for all that it cannot."""
+
+from contextlib import suppress
+
+from cortex_reports.claims.agreement import UNSURE
+from cortex_reports.claims.claims import ClaimReader
+from cortex_reports.claims.doc_prose import DocProse
+from cortex_reports.claims.tables import cells
+from cortex_reports.claims.tables.bound import BlankCell, BoundTable, MissingLine, TableFault
+from cortex_reports.claims.tables.labels import same_names
+from cortex_reports.claims.tables.notation import (
+    HEADER,
+    LEFT_OUT,
+    bad_table_marker,
+    from_base,
+    read_notation,
+    references_in,
+    slots_in,
+    with_references,
+)
+from cortex_reports.claims.tables.records import Record, Records
+from cortex_reports.claims.tables.scheme import Scheme, label_of, scheme_of
+from cortex_reports.claims.tables.text_fields import TextField
+from cortex_reports.docs.model import Doc, Edit, Marker, Passage, Span, Table
+from cortex_reports.files.table_cells import is_placeholder
+from cortex_reports.model.errors import FindingError
+from cortex_reports.project.project import Project
+
+_MOST_MISSING_NAMED = 20
+_RENDER = "Run `cortex-reports render` to mend it."
+
+
+class TableReader:
+    """One for a project."""
+
+    def __init__(self, project: Project, claims: ClaimReader) -> None:
+        self.records = Records(project)
+        self.claims = claims
+
+    def bind(self, doc: Doc, prose: DocProse, table: Table) -> BoundTable:
+        """Gives the table's cells the markers that its own marker stands for."""
+        bound = self.read(doc, prose, table, table.marker) if table.marker else BoundTable(table)
+        for cell, markers in bound.markers.items():
+            cell.add_markers(markers)
+        return bound
+
+    def read(self, doc: Doc, prose: DocProse, table: Table, marker: Marker) -> BoundTable:
+        try:
+            scheme = scheme_of(read_notation(marker.body), table)
+            return _Reading(self, doc, prose, BoundTable(table, scheme), scheme).read(marker)
+        except FindingError as error:
+            return BoundTable(table, faults=[TableFault(error, marker.source)])
+
+    def content_of(self, expression: str) -> object:
+        """What a plain reference finds. None if that is not one value."""
+        if references_in(expression) != [expression]:
+            return None
+        with suppress(FindingError):
+            contents = self.records.contents(expression)
+            return contents[0] if len(contents) == 1 else None
+        return None
+
+    def text_field(self, bound: BoundTable, scheme: Scheme, place: int) -> TextField:
+        by_line = bound.expressions[place].items()
+        return TextField({scheme.lines.body[line][place]: self.content_of(parts[0]) for line, parts in by_line})
+
+
+class _Reading:
+    def __init__(self, reader: TableReader, doc: Doc, prose: DocProse, bound: BoundTable, scheme: Scheme) -> None:
+        self._reader = reader
+        self._doc = doc
+        self._prose = prose
+        self._bound = bound
+        self._scheme = scheme
+        self._lines = scheme.lines
+        self._definitions = dict(scheme.definitions)
+        self._reported: set[tuple[str, Span]] = set()
+
+    def read(self, marker: Marker) -> BoundTable:
+        records = self._reader.records.every(self._scheme.base)
+        if not records:
+            hint = "Check the keys before the placeholder. Lines and rows are an array: write `[?@.name=={1}]`."
+            raise FindingError("unknown-reference", f"`{self._scheme.base}` matches no record", hint)
+        self._define_other_fields()
+        for line in range(len(self._lines.body)):
+            self._read_line(line)
+        for place in self._bound.expressions:
+            self._read_field(place)
+        self._find_missing(records, marker)
+        if not self._definitions and not self._bound.faults:
+            raise bad_table_marker(f"this marker defines no {self._lines.field_word}, so it checks nothing")
+        return self._bound
+
+    def _fault(self, error: FindingError, cell: Passage, edit: Edit | None = None) -> None:
+        if (error.message, cell.source) not in self._reported:
+            self._reported.add((error.message, cell.source))
+            self._bound.faults.append(TableFault(error, cell.source, edit))
+
+    def _define_other_fields(self) -> None:
+        lines = self._lines
+        for place, header in enumerate(lines.headers):
+            is_label = place in self._scheme.label_fields.values() or (lines.is_transposed and place == 0)
+            if is_label or place in self._definitions or not self._has_figures(place):
+                continue
+            if self._scheme.is_grid:
+                self._definitions[place] = ["."]
+                continue
+            name = header if header and "=" not in header else f"{{{place + 1}}}"
+            message = f"the {lines.field_word} “{header}” holds numbers, and the table's marker does not define it"
+            hint = f"Add `{name}=.FIELD` to the marker, or leave it out with `{name}=-`."
+            self._fault(bad_table_marker(message, hint), lines.heads[place])
+
+    def _has_figures(self, place: int) -> bool:
+        """Whether a field is one of numbers, and some have no marker. Notes may open with a number too."""
+        shown = [line[place] for index, line in enumerate(self._lines.body) if not self._is_left_out(index)]
+        worded = [cell for cell in shown if not is_placeholder(label_of(cell))]
+        figures = {cell: figure for cell in worded if (figure := cells.figure_in(cell, self._prose))}
+        has_unmarked = not all(cells.is_marked(cell, figure) for cell, figure in figures.items())
+        return has_unmarked and 2 * len(figures) >= len(set(worded))
+
+    def _aliases_of(self, line: int) -> list[str]:
+        places = list(self._scheme.label_fields.values()) or [0]
+        return [self._scheme.aliases.get(self._lines.label(line, place), "") for place in places]
+
+    def _is_left_out(self, line: int) -> bool:
+        return LEFT_OUT in self._aliases_of(line)
+
+    def _key_for(self, label: str) -> str:
+        alias = self._scheme.aliases.get(label, LEFT_OUT)
+        return label if alias == LEFT_OUT else alias.strip('"')
+
+    def _value_cells(self, line: int) -> dict[int, Passage]:
+        """A cell that covers several places belongs to the first."""
+        row = self._lines.body[line]
+        labels = [row[place] for place in self._scheme.label_fields.values()]
+        found = {}
+        for place, cell in enumerate(row):
+            own = (place, line + 1) if self._lines.is_transposed else (line + 1, place)
+            if cell.cell and (cell.cell.row, cell.cell.column) == own and cell not in labels:
+                found[place] = cell
+        return found
+
+    def _read_line(self, line: int) -> None:
+        labels = {slot: self._lines.label(line, place) for slot, place in self._scheme.label_fields.items()}
+        keys = {slot: self._key_for(label) for slot, label in labels.items()}
+        own_bases = [alias for alias in self._aliases_of(line) if "#" in alias and not alias.startswith('"')]
+        base = own_bases[0] if own_bases else self._scheme.base
+        is_left_out = self._is_left_out(line)
+        label_cell = self._lines.body[line][min(self._scheme.label_fields.values(), default=0)]
+        for place, cell in self._value_cells(line).items():
+            parts = self._definitions.get(place)
+            if parts == [LEFT_OUT] or (is_left_out and (parts or cells.figure_in(cell, self._prose))):
+                self._leave_out(cell)
+            if not parts or parts == [LEFT_OUT]:
+                continue
+            try:
+                record, expressions = self._expressions(base, keys, place)
+            except FindingError as error:
+                if error.rule == "bad-marker":
+                    raise
+                if not is_left_out and cells.unmarked_numbers(cell, self._prose):
+                    is_of_header = self._scheme.is_grid and error.message.startswith(f"“{self._header_key(place)}”")
+                    self._fault(error, self._lines.heads[place] if is_of_header else label_cell)
+                continue
+            self._bound.records.setdefault(line, record)
+            if not is_left_out:
+                self._bound.expressions.setdefault(place, {})[line] = expressions
+
+    def _leave_out(self, cell: Passage) -> None:
+        if cells.figure_in(cell, self._prose):
+            self._bound.markers[cell] = cells.left_out(cell, self._prose)
+
+    def _header_key(self, place: int) -> str:
+        return self._key_for(self._lines.headers[place])
+
+    def _expressions(self, base: str, keys: dict[str, str], place: int) -> tuple[Record, list[str]]:
+        """The record of a line, and the expressions of one of its cells."""
+        across = "1" if self._lines.is_transposed else HEADER
+        labels = {across: self._header_key(place), **keys}
+        definition = " ".join(self._definitions[place])
+        if unknown := set(slots_in(definition)) - set(labels):
+            raise bad_table_marker(f"`{{{min(unknown)}}}` has no meaning in a table with records across the top")
+        records = self._reader.records
+        record = records.named(base, labels)
+
+        def in_full(reference: str) -> str:
+            return records.named(from_base(record.reference, reference), labels).reference
+
+        return record, [with_references(part, in_full) for part in self._definitions[place]]
+
+    def _read_field(self, place: int) -> None:
+        by_line = self._bound.expressions[place]
+        if self._is_text([parts[0] for parts in by_line.values()]):
+            self._read_text_field(place)
+            return
+        for line, expressions in by_line.items():
+            cell = self._lines.body[line][place]
+            if cells.numbers_in(cell, self._prose):
+                self._bound.markers[cell] = cells.markers_for(cell, self._prose, expressions)
+            else:
+                self._read_blank(BlankCell(line, place, expressions))
+
+    def _is_text(self, expressions: list[str]) -> bool:
+        texts = numbers = 0
+        for expression in expressions:
+            content = self._reader.content_of(expression)
+            is_word = isinstance(content, str) and not is_placeholder(content)
+            has_value = expression != LEFT_OUT and self._reader.claims.outcome("claim", expression).value is not None
+            if isinstance(content, bool) or (is_word and not has_value):
+                texts += 1
+            else:
+                numbers += has_value
+        return texts > 0 and texts >= numbers
+
+    def _read_text_field(self, place: int) -> None:
+        self._bound.text_fields.add(place)
+        field = self._reader.text_field(self._bound, self._scheme, place)
+        for line, (expression, *_) in self._bound.expressions[place].items():
+            cell = self._lines.body[line][place]
+            content = self._reader.content_of(expression)
+            self._bound.paths |= self._reader.claims.outcome("claim", expression).paths
+            if cell.markers or field.holds(cell, content):
+                continue
+            shown = field.shown(content)
+            message = f"the doc says “{label_of(cell)}”, but `{expression}` is " + (f"“{shown}”" if shown else "blank")
+            edit = None
+            if shown and cell.text and cell.is_unbroken(0, len(cell.text)):
+                edit = Edit(cell.source_of(0, len(cell.text)), self._doc.markup.escape(shown))
+            self._fault(FindingError("stale-number", message, _RENDER if edit else UNSURE), cell, edit)
+
+    def _read_blank(self, blank: BlankCell) -> None:
+        cell = self._lines.body[blank.line][blank.place]
+        expression = blank.expressions[0]
+        if expression == LEFT_OUT:
+            return
+        outcome = self._reader.claims.outcome("claim", expression)
+        for fault in outcome.faults:
+            if fault.rule == "bad-marker":
+                raise fault
+        value = outcome.value
+        if value is None or outcome.faults:
+            return
+        # A baseline's own change is usually left blank.
+        if value.contrast and value.contrast.before.number == value.contrast.after.number:
+            return
+        self._bound.paths |= outcome.paths
+        can_fill = is_placeholder(label_of(cell))
+        if can_fill:
+            self._bound.blanks.append(blank)
+        message = f"this cell shows no number, but `{expression}` is {float(value.number):.6g}"
+        self._fault(FindingError("missing-row", message, _RENDER if can_fill else UNSURE), cell)
+
+    def _find_missing(self, records: list[Record], marker: Marker) -> None:
+        scheme = self._scheme
+        slots = [slot for slot in slots_in(scheme.base) if slot in scheme.label_fields]
+        all_keys = list(dict.fromkeys(record.keys[slot] for record in records for slot in slots))
+        left_out = set()
+        for name in scheme.absent:
+            named = same_names(name, all_keys)
+            left_out.update(all_keys[index] for index in named)
+            if not named:
+                error = bad_table_marker(f"`{name}=-` names no header, label or record", "Mend it, or remove it.")
+                self._bound.faults.append(TableFault(error, marker.source))
+        # A line that matches nothing may be a record under another name, and then must not be added again.
+        is_in_doubt = any(fault.error.rule in ("unknown-reference", "bad-marker") for fault in self._bound.faults)
+        if scheme.is_selection or is_in_doubt or not slots:
+            return
+        present = self._bound.records.values()
+        references = {record.reference for record in present}
+        seen = {tuple(record.keys.get(slot) for slot in slots) for record in present}
+        for record in records:
+            keys = tuple(record.keys[slot] for slot in slots)
+            if keys not in seen and record.reference not in references and left_out.isdisjoint(keys):
+                seen.add(keys)
+                self._add_missing(Record(dict(zip(slots, keys, strict=True)), record.reference))
+        self._report_missing()
+
+    def _add_missing(self, record: Record) -> None:
+        """Unless it has none of the table's numbers, as `meta` beside the results has not."""
+        expressions = {}
+        for place in self._bound.expressions:
+            with suppress(FindingError):
+                expressions[place] = self._expressions(self._scheme.base, dict(record.keys), place)[1]
+        firsts = [parts[0] for place, parts in expressions.items() if place not in self._bound.text_fields]
+        outcomes = [self._reader.claims.outcome("claim", first) for first in firsts if first != LEFT_OUT]
+        rules = {fault.rule for outcome in outcomes for fault in outcome.faults}
+        if "unmeasured" in rules or any(outcome.value for outcome in outcomes):
+            self._bound.missing.append(MissingLine(record, expressions))
+
+    def _report_missing(self) -> None:
+        missing = self._bound.missing
+        word = self._lines.line_word
+        place = self._bound.table.row_sources[0 if self._lines.is_transposed else -1]
+        for record, _ in missing[:_MOST_MISSING_NAMED]:
+            name = list(record.keys.values())[-1]
+            message = f"the table has no {word} for `{record.reference}`"
+            hint = f"Run `cortex-reports render` to add it, or leave it out in the marker with `{name}=-`."
+            self._bound.faults.append(TableFault(FindingError("missing-row", message, hint), place))
+        if len(missing) > _MOST_MISSING_NAMED:
+            message = f"the table has no {word} for {len(missing) - _MOST_MISSING_NAMED:,} more records"
+            hint = "If the table is a selection, say so in the marker with `*=-`."
+            self._bound.faults.append(TableFault(FindingError("missing-row", message, hint), place))

@@ -1,0 +1,40 @@
+"""Fields of text, such as a version, and of yes or no, such as ✓ and ✗."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from cortex_reports.claims.tables.labels import loose
+from cortex_reports.claims.tables.scheme import label_of
+from cortex_reports.docs.model import Passage
+
+
+class TextField:
+    def __init__(self, contents: Mapping[Passage, object]) -> None:
+        """`contents` are what the source has for each cell: None where it has nothing."""
+        self._is_yes_or_no = any(isinstance(content, bool) for content in contents.values())
+        signs: dict[bool, Counter[str]] = {True: Counter(), False: Counter()}
+        for cell, content in contents.items():
+            signs[bool(content)][label_of(cell)] += 1
+        # The table itself shows how it writes each.
+        self._signs = {answer: seen.most_common(1)[0][0] for answer, seen in signs.items() if seen}
+
+    def shown(self, content: object) -> str | None:
+        """How the table would write it. None where nothing shows that."""
+        if self._is_yes_or_no:
+            return self._signs.get(bool(content))
+        if content is None or isinstance(content, dict | list):
+            return None
+        return " ".join(str(content).split())
+
+    def holds(self, cell: Passage, content: object) -> bool:
+        label = label_of(cell)
+        if self._is_yes_or_no:
+            return label != self._signs.get(not content) or self._is_only_doubtful(label, content)
+        shown = self.shown(content)
+        if not shown:
+            return not any(map(str.isdecimal, label))
+        return loose(label) == loose(shown)
+
+    def _is_only_doubtful(self, label: str, content: object) -> bool:
+        """Where yes and no are mostly written alike, the table does not show which of its cells are wrong."""
+        return label == self._signs.get(bool(content))
