@@ -102,7 +102,7 @@ class LineMarkup:
             text = TextBuilder(self)
             text.append(line["text"], *line.span("text"))
             if line["comment"]:
-                text.add_comment(Comment(line["comment"][1:], Span(*line.span("comment"))))
+                text.add_comment(Comment(line["comment"][1:], Span(*line.span("comment")), line.start("comment") + 1))
             text.fill(passage)
             if line["heading"]:
                 builder.add_heading(passage, level=1)

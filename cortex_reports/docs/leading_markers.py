@@ -19,14 +19,21 @@ class LeadingMarkers:
         return bool(self._markers)
 
     def add(self, marker: Marker, passage: Passage) -> None:
-        if marker.quotation and passage.kind == "cell":
-            self._reject(marker, "a marker that quotes its number must stand before the table, on a line of its own")
+        if marker.quotation and (passage.kind == "cell" or self._follows_text(marker, passage)):
+            self._reject(marker, "a marker that quotes its number must stand before its block, on a line of its own")
             return
         if marker.kind == "table" and passage.text[marker.at :].strip():
             self._reject(marker, "a `table` marker must stand right before its table, with no text between")
             return
         self._markers.append(marker)
         self.has_quoting_markers |= marker.quotation is not None
+
+    def _follows_text(self, marker: Marker, passage: Passage) -> bool:
+        before = passage.text[: marker.at].rstrip()
+        if not before:
+            return False
+        line_of_text, _ = self._doc.text.position(passage.offset(len(before) - 1))
+        return line_of_text == self._doc.text.position(marker.source.start)[0]
 
     def add_listing(self, whole: Span, body: Passage) -> None:
         self._listings[whole] = body

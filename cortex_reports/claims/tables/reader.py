@@ -254,7 +254,7 @@ class _Reading:
         scheme = self._scheme
         slots = [slot for slot in slots_in(scheme.base) if slot in scheme.label_fields]
         all_keys = list(dict.fromkeys(record.keys[slot] for record in records for slot in slots))
-        left_out = set()
+        left_out: set[str] = set()
         for name in scheme.absent:
             named = same_names(name, all_keys)
             left_out.update(all_keys[index] for index in named)

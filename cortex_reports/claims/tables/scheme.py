@@ -29,7 +29,8 @@ class Lines:
     def __init__(self, table: Table, is_transposed: bool) -> None:
         self.is_transposed = is_transposed
         rows = [list(column) for column in zip(*table.rows, strict=True)] if is_transposed else table.rows
-        self.heads, *self.body = rows
+        self.heads: list[Passage] = rows[0]
+        self.body: list[list[Passage]] = rows[1:]
         self.headers = [label_of(head) for head in self.heads]
         self.line_word, self.field_word = ("column", "row") if is_transposed else ("row", "column")
 
