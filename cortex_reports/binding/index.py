@@ -12,6 +12,7 @@ from typing import NamedTuple
 from cortex_reports.binding.facts import Fact, Origin
 from cortex_reports.binding.scales import Rounding, StoredScale
 from cortex_reports.language.concepts import NO_WORDS, WHOLE, Concepts, Words
+from cortex_reports.model.text import name_key
 from cortex_reports.results.citable.places import EVERY
 
 _MOST_HITS = 1500
@@ -36,6 +37,11 @@ class FactIndex:
         self._values = [fact.value for fact in self.facts]
         self._words_in: dict[str, Words] = {EVERY: frozenset({WHOLE})}
         self._words_of: dict[Fact, Words] = {}
+        self._inner_words_of: dict[Fact, Words] = {}
+        self._spellings_of: dict[Fact, frozenset[str]] = {}
+        self._with_word: dict[str, set[Fact]] = {}
+        self._hits_by_origin: dict[Rounding, dict[Origin, list[Hit]]] = {}
+        self._counts: dict[str, int] = {}
         self._word_bits: dict[str, float] = {}
         self._archived: dict[Origin, bool] = {}
 
@@ -50,6 +56,14 @@ class FactIndex:
                     found[fact] = Hit(fact, scale)
         return list(found.values())
 
+    def hits_by_origin(self, rounding: Rounding) -> dict[Origin, list[Hit]]:
+        if rounding not in self._hits_by_origin:
+            by_origin: dict[Origin, list[Hit]] = {}
+            for hit in self.hits(rounding):
+                by_origin.setdefault(hit.fact.origin, []).append(hit)
+            self._hits_by_origin[rounding] = by_origin
+        return self._hits_by_origin[rounding]
+
     def count_near(self, rounding: Rounding) -> int:
         """How many values round to it, whatever their kind."""
         ranges = {self._range_of(rounding, scale) for scale in rounding.scales}
@@ -63,14 +77,23 @@ class FactIndex:
     def words_in(self, text: str) -> Words:
         """Of a doc's label or a part of a path. `Top-1` and `top1Rate` share `top` and `1`."""
         if text not in self._words_in:
-            words: set[str] = set()
-            for word in self.concepts.spoken(text):
-                is_one_name = word.isalpha() or word.startswith("@") or word in self._whole_names
-                words.update([word] if is_one_name else _LETTERS_OR_DIGITS.findall(word))
-                if word.startswith("@"):
-                    words.add(word[1:])
-            self._words_in[text] = frozenset(words)
+            self._words_in[text] = self._in_pieces(self.concepts.spoken(text))
         return self._words_in[text]
+
+    def needed_words_in(self, label: str) -> Words:
+        """Those that a fact must have to be what the label names."""
+        return self._in_pieces(self.concepts.of(label, split_case=False))
+
+    def _in_pieces(self, words: Words) -> Words:
+        pieces: set[str] = set()
+        for word in words:
+            if word.startswith("@"):
+                pieces.update((word, word[1:]))
+            elif word.isalpha() or word in self._whole_names:
+                pieces.add(word)
+            else:
+                pieces.update(_LETTERS_OR_DIGITS.findall(word))
+        return frozenset(pieces)
 
     @cached_property
     def _whole_names(self) -> Words:
@@ -81,19 +104,34 @@ class FactIndex:
             self._words_of[fact] = NO_WORDS.union(*map(self.words_in, fact.path + fact.names))
         return self._words_of[fact]
 
+    def inner_words_of(self, fact: Fact) -> Words:
+        """Those of its path within its file."""
+        if fact not in self._inner_words_of:
+            self._inner_words_of[fact] = NO_WORDS.union(*map(self.words_in, fact.path[2:]))
+        return self._inner_words_of[fact]
+
+    def spellings_of(self, fact: Fact) -> frozenset[str]:
+        """Each part of its path and each of its names, without case or punctuation."""
+        if fact not in self._spellings_of:
+            parts = (*fact.path[0].split("/"), *fact.path[1:], *fact.names)
+            self._spellings_of[fact] = frozenset(map(name_key, parts))
+        return self._spellings_of[fact]
+
     def with_part(self, part: str) -> Sequence[Fact]:
         """Those that have this in their path or among their names."""
         return self._by_part.get(part, ())
 
     def with_word(self, word: str) -> set[Fact]:
-        found: set[Fact] = set()
-        for part in self._parts_by_word.get(word, ()):
-            found.update(self._by_part[part])
-        return found
+        if word not in self._with_word:
+            parts = self._parts_by_word.get(word, ())
+            self._with_word[word] = set().union(*(self._by_part[part] for part in parts))
+        return self._with_word[word]
 
     def count_with_word(self, word: str) -> int:
         """About how many facts have it."""
-        return sum(len(self._by_part[part]) for part in self._parts_by_word.get(word, ()))
+        if word not in self._counts:
+            self._counts[word] = sum(len(self._by_part[part]) for part in self._parts_by_word.get(word, ()))
+        return self._counts[word]
 
     def word_bits(self, word: str) -> float:
         """How much it says that a fact has this word: the rarer, the more."""

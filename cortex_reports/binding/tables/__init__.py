@@ -1,0 +1,1 @@
+"""Matches each table as a whole: its cells vouch for one another."""

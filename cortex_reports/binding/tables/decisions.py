@@ -1,0 +1,223 @@
+"""Whether the best fact for a number is sure enough to write, or to call the number stale."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from cortex_reports.binding.facts import Fact
+from cortex_reports.binding.matches import MatchStatus
+from cortex_reports.binding.tables.entries import Axis, TableEntry, lines_of
+from cortex_reports.binding.tables.labels import LabelEvidence
+from cortex_reports.binding.tables.ranking import RankedFact
+from cortex_reports.binding.tables.strands import Strand
+from cortex_reports.language.captions import names_a_variant
+from cortex_reports.language.concepts import NO_WORDS, Words
+
+# In bits.
+_SURE = 4.0
+_MARGIN = 2.5
+_MARGIN_OF_EQUALS = 0.75
+_SUPPORTED = 4.0
+_WELL_SUPPORTED = 10.0
+_TELLING = 6.0
+# As shares of a row or a column.
+_FITS = 0.7
+_FITS_IF_NAMED = 0.4
+# As factors between a stale number and its source.
+_FARTHEST = 4.0
+_FARTHEST_BY_LABELS = 2.0
+
+
+class Decision(NamedTuple):
+    status: MatchStatus
+    detail: str = ""
+
+
+class TableJudge:
+    def __init__(self, ranked: Mapping[TableEntry, Sequence[RankedFact]], labels: LabelEvidence) -> None:
+        self._ranked = ranked
+        self._labels = labels
+        self._index = labels.index
+        self._best = {entry: options[0] for entry, options in ranked.items() if options}
+        rows, columns = lines_of(list(ranked))
+        self._shared_in_row = {row[0].row: self._shared_words(row) for row in rows}
+        self._shared_in_column = {column[0].slot: self._shared_words(column) for column in columns}
+        self._claimants: dict[Fact, list[TableEntry]] = defaultdict(list)
+        for entry, option in self._best.items():
+            self._claimants[option.fact].append(entry)
+
+    def _shared_words(self, line: Sequence[TableEntry]) -> Words:
+        """Those that all of a line's facts have, and that so tell none of them apart."""
+        facts = {self._best[entry].fact for entry in line if entry in self._best and self._best[entry].score > 0}
+        if len(facts) < 2:
+            return NO_WORDS
+        counts = Counter(word for fact in facts for word in self._index.words_of(fact))
+        return frozenset(word for word, count in counts.items() if count > 1 and 2 * count >= len(facts))
+
+    def decide(self, entry: TableEntry) -> Decision:
+        options = self._ranked[entry]
+        if not options:
+            return Decision("unmatched")
+        best = options[0]
+        if best.holds:
+            doubt = self._doubt(entry, best)
+            return Decision("ambiguous", doubt) if doubt else Decision("bound")
+        if self._is_stale(entry, best):
+            return Decision("stale")
+        return Decision("ambiguous" if any(option.holds for option in options) else "unmatched")
+
+    def _doubt(self, entry: TableEntry, best: RankedFact) -> str:
+        """Why it may not be written. Empty if it may."""
+        fact = best.fact
+        if self._index.is_archived(fact.origin):
+            return "the file is archived"
+        if fact.is_positional:
+            return "only its position tells the record from the others"
+        if best.score < _SURE or not self._is_accounted_for(entry, best):
+            return "it may match by chance"
+        if self._is_misplaced(entry, best):
+            return "the labels point at another value"
+        if not self._is_its_own(entry, best):
+            return "another cell matches the same value"
+        if not all(self._leads(entry, best, rival) for rival in self._ranked[entry][1:]):
+            return "another source fits as well"
+        return ""
+
+    def _leads(self, entry: TableEntry, best: RankedFact, rival: RankedFact) -> bool:
+        margin = best.score - rival.score
+        if margin >= _MARGIN:
+            return True
+        if not math.isclose(best.value, rival.value, rel_tol=1e-9):
+            # One file may hold a measurement twice, once rounded.
+            is_restated = rival.holds and _is_restated(best, rival)
+            return is_restated
+        if _are_neighbours(best.fact, rival.fact):
+            return margin >= _MARGIN_OF_EQUALS
+        has_unwritten_digits = not math.isclose(best.value, entry.rounding.value) and not entry.rounding.counts
+        is_one_file = best.fact.origin is rival.fact.origin
+        return is_one_file or has_unwritten_digits or best.row_bits + best.column_bits >= _WELL_SUPPORTED
+
+    def _is_accounted_for(self, entry: TableEntry, best: RankedFact) -> bool:
+        """Its row must be about the fact, and so must its column: by the label, or by the numbers in it."""
+        row = (entry.row_axis, best.row_bits, best.in_column, best.column_bits)
+        column = (entry.column_axis, best.column_bits, best.in_row, best.row_bits)
+        for axis, own_bits, crossing, crossing_bits in (row, column):
+            if own_bits >= _SUPPORTED or self._names(axis, best.fact):
+                continue
+            stands_out = crossing and entry.bits - math.log2(len(crossing.members)) >= _TELLING
+            if not stands_out or crossing_bits < _SUPPORTED or self._names_a_rival(axis, best.fact):
+                return False
+        return True
+
+    def _names(self, axis: Axis, fact: Fact) -> bool:
+        if self._labels.explains(axis, fact):
+            return True
+        matched = axis.words & self._index.words_of(fact)
+        is_telling = any(not matched <= other.words for other in axis.parallels) or len(axis.parallels) == 1
+        return bool(matched) and is_telling and not self._names_a_rival(axis, fact)
+
+    def _names_a_rival(self, axis: Axis, fact: Fact) -> bool:
+        system = self._index.concepts.reader.read(axis.text).first_system
+        return bool(system) and self._index.words_in(system or "").isdisjoint(self._index.words_of(fact))
+
+    def _is_misplaced(self, entry: TableEntry, best: RankedFact) -> bool:
+        """Whether another row's label names the fact better than its own does, or another column's."""
+        fact = best.fact
+        is_supported = min(best.row_bits, best.column_bits) >= _SUPPORTED
+        if self._labels.names_other_phase(entry, fact) and not is_supported:
+            return True
+        if self._labels.names_other_metric(entry, fact) and best.column_bits + best.row_bits < _SUPPORTED:
+            return True
+        if best.column_bits < _SUPPORTED and self._names_a_variant(entry.row_axis, fact):
+            return True
+        words = self._index.words_of(fact)
+        for axis, shared, crossing in (
+            (entry.row_axis, self._shared_in_column[entry.slot], entry.column_axis),
+            (entry.column_axis, self._shared_in_row[entry.row], entry.row_axis),
+        ):
+            telling = words - shared - crossing.words
+            own = axis.words & telling
+            for other in axis.parallels:
+                if own < other.words & telling and self._is_named_instead(other, axis, fact):
+                    return True
+        return False
+
+    def _is_named_instead(self, other: Axis, own: Axis, fact: Fact) -> bool:
+        has_numbers = any(other in (entry.row_axis, entry.column_axis) for entry in self._ranked)
+        return has_numbers and self._labels.explains(other, fact) and not self._labels.is_spelled_out(own, fact)
+
+    def _names_a_variant(self, axis: Axis, fact: Fact) -> bool:
+        concepts = self._index.concepts
+        is_a_variant = self._index.words_of(fact) & concepts.listed("variant_word")
+        if is_a_variant or self._labels.explains(axis, fact):
+            return False
+        return names_a_variant(concepts.reader.read(axis.text))
+
+    def _is_its_own(self, entry: TableEntry, best: RankedFact) -> bool:
+        """One fact is not two cells, unless the labels of both name it in full."""
+        rivals = [other for other in self._claimants[best.fact] if other.passage is not entry.passage]
+        rivals = [other for other in rivals if self._best[other].holds]
+        if not rivals or not self._unexplained(entry, best.fact):
+            return True
+        own = self._standing(entry)
+        return all(own >= self._standing(other) + _MARGIN for other in rivals)
+
+    def _standing(self, entry: TableEntry) -> float:
+        best = self._best[entry]
+        return best.score - _MARGIN * self._unexplained(entry, best.fact)
+
+    def _unexplained(self, entry: TableEntry, fact: Fact) -> int:
+        return sum(not self._labels.explains(axis, fact) for axis in (entry.row_axis, entry.column_axis))
+
+    def _is_stale(self, entry: TableEntry, best: RankedFact) -> bool:
+        fact = best.fact
+        distance = entry.rounding.distance(best.value)
+        is_absurd = distance > _FARTHEST or (best.scale.is_guess and fact.unit is None and not best.column_bits)
+        is_a_limit = entry.number.bound or entry.context.bound or entry.number.is_approximate
+        if is_absurd or is_a_limit or self._index.is_archived(fact.origin) or self._is_misplaced(entry, best):
+            return False
+        if any(other.passage is not entry.passage for other in self._claimants[fact]):
+            return False
+        for rival in self._ranked[entry][1:]:
+            is_same = math.isclose(rival.value, best.value, rel_tol=1e-3)
+            if not is_same and best.score - rival.score < (_MARGIN if rival.holds else _MARGIN_OF_EQUALS):
+                return False
+
+        row_fit = _fit(best.in_row, best.row_bits, entry)
+        column_fit = _fit(best.in_column, best.column_bits, entry)
+        if min(row_fit, column_fit) >= _FITS:
+            return True
+        row_is_sure = row_fit >= _FITS or self._names(entry.row_axis, fact)
+        column_is_sure = column_fit >= _FITS or self._names(entry.column_axis, fact)
+        if row_is_sure and column_is_sure and max(row_fit, column_fit) >= _FITS_IF_NAMED:
+            return True
+        return distance <= _FARTHEST_BY_LABELS and self._is_named_beyond_doubt(entry, best)
+
+    def _is_named_beyond_doubt(self, entry: TableEntry, best: RankedFact) -> bool:
+        axes = (entry.row_axis, entry.column_axis)
+        is_named = any(axis.words & self._index.words_of(best.fact) for axis in axes)
+        if not is_named or self._unexplained(entry, best.fact) or self._labels.names_other_phase(entry, best.fact):
+            return False
+        rivals = [rival for rival in self._ranked[entry][1:] if not math.isclose(rival.value, best.value, rel_tol=1e-3)]
+        return all(best.score - rival.score >= _MARGIN for rival in rivals)
+
+
+def _fit(strand: Strand | None, bits: float, entry: TableEntry) -> float:
+    return strand.fit(entry) if strand and bits >= _SUPPORTED else 0
+
+
+def _are_neighbours(one: Fact, other: Fact) -> bool:
+    """Whether they are two records or two fields of one file, and so no copies of one measurement."""
+    if one.origin is not other.origin or len(one.path) != len(other.path) or one.function != other.function:
+        return False
+    return sum(part != other_part for part, other_part in zip(one.path, other.path, strict=True)) == 1
+
+
+def _is_restated(best: RankedFact, rival: RankedFact) -> bool:
+    """Whether one is the other, saved with fewer digits."""
+    if _are_neighbours(best.fact, rival.fact) or best.fact.path[2:] == rival.fact.path[2:]:
+        return False
+    is_computed = bool(best.fact.function or rival.fact.function)
+    tolerance = 1e-3 if is_computed and best.fact.origin is rival.fact.origin else 1e-4
+    return math.isclose(best.value, rival.value, rel_tol=tolerance)

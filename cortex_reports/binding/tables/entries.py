@@ -1,0 +1,163 @@
+"""A table's numbers, each with the labels of its row and column."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from cortex_reports.analysis.analyser import Analysis
+from cortex_reports.analysis.result_numbers import is_result_like
+from cortex_reports.binding.index import FactIndex
+from cortex_reports.binding.scales import Rounding, rounding_of
+from cortex_reports.claims.claims import Claim
+from cortex_reports.docs.model import Cell, Passage, Table
+from cortex_reports.language.concepts import Words
+from cortex_reports.language.number_context import NumberContext
+from cortex_reports.language.numbers import WrittenNumber
+from cortex_reports.language.result_numbers import names_a_setting
+
+_LETTER = re.compile(r"[^\W\d_]")
+_LONGEST_LABEL = 120
+_LONGEST_ASIDE = 40
+# Few facts say little of how common a value is, so this many others are supposed.
+_SUPPOSED_FACTS = 200
+
+
+@dataclass(eq=False)
+class Axis:
+    """The label of a row or a column."""
+
+    text: str
+    words: Words
+    parallels: list["Axis"]
+    """Those of all the table's rows, or all its columns."""
+
+
+@dataclass(eq=False)
+class TableEntry:
+    """One number of a cell."""
+
+    passage: Passage
+    number: WrittenNumber
+    context: NumberContext
+    rounding: Rounding
+    row: int
+    slot: tuple[int, int]
+    """Its column, and how many numbers stand before it in its cell."""
+    row_axis: Axis
+    column_axis: Axis
+    own_words: Words
+    """Those that follow it in its cell."""
+    bits: float
+    """How unlikely it is that a fact rounds to it by chance."""
+    is_whole_number: bool
+    """Whether it is a result only if a source shows that it is."""
+    claim: Claim | None
+    """A number that has a marker still helps to decide those beside it."""
+
+
+def lines_of(entries: Sequence[TableEntry]) -> tuple[list[list[TableEntry]], list[list[TableEntry]]]:
+    """The rows and the columns. Each place in a cell, such as that after `±`, is a column of its own."""
+    rows = defaultdict(list)
+    columns = defaultdict(list)
+    for entry in entries:
+        rows[entry.row].append(entry)
+        columns[entry.slot].append(entry)
+    return list(rows.values()), list(columns.values())
+
+
+class EntryReader:
+    """Of one doc."""
+
+    def __init__(self, analysis: Analysis, index: FactIndex) -> None:
+        self._analysis = analysis
+        self._index = index
+
+    def entries(self, table: Table) -> list[TableEntry]:
+        columns: list[Axis] = []
+        columns += [self._axis(header.text, columns) for header in table.rows[0]]
+        rows: list[Axis] = []
+        entries: list[TableEntry] = []
+        group = ""
+        for position, passages in enumerate(table.rows[1:], 1):
+            numbers = {passage: self._numbers_in(passage) for passage in passages}
+            # A blank first cell continues the row above.
+            if passages[0].text.strip():
+                group = "" if numbers[passages[0]] else passages[0].text
+            axis = self._axis(" ".join([group, *_labelling_texts(passages[1:], numbers)]), rows)
+            rows.append(axis)
+            for passage, found in numbers.items():
+                if passage.cell and passage.cell.row == position:
+                    entries += self._entries_in(passage, passage.cell, found, axis, columns[passage.cell.column])
+        return entries
+
+    def _axis(self, text: str, parallels: list[Axis]) -> Axis:
+        text = text.strip()[:_LONGEST_LABEL]
+        return Axis(text, self._index.words_in(text), parallels)
+
+    def _numbers_in(self, passage: Passage) -> dict[WrittenNumber, bool]:
+        """Each that may be a result, and whether it is a mere whole number."""
+        prose = self._analysis.prose
+        if passage.cell is None or not any(map(str.isdigit, passage.text)):
+            return {}
+        claims = self._claims_in(passage)
+        found = {}
+        for number in prose.of(passage).numbers:
+            if any(alt_text.holds(number.start) for alt_text in passage.images):
+                continue
+            if number.digits in claims or is_result_like(prose, passage, number):
+                found[number] = False
+            elif self._may_be_count(passage, passage.cell, number):
+                found[number] = True
+        return found
+
+    def _may_be_count(self, passage: Passage, cell: Cell, number: WrittenNumber) -> bool:
+        words = passage.text.split()
+        opens_short_cell = not passage.text[: number.start].strip("~≈ ") and len(words) <= 2
+        is_own_word = not _LETTER.match(passage.text, number.end)
+        if cell.column == 0 or not opens_short_cell or not is_own_word:
+            return False
+        return not any(map(names_a_setting, self._analysis.prose.headers(cell)))
+
+    def _claims_in(self, passage: Passage) -> dict[tuple[int, int], Claim]:
+        claims = self._analysis.claims_in.get(passage, ())
+        return {number.digits: claim for claim in claims for number in claim.numbers}
+
+    def _entries_in(
+        self, passage: Passage, cell: Cell, numbers: dict[WrittenNumber, bool], row: Axis, column: Axis
+    ) -> Iterator[TableEntry]:
+        claims = self._claims_in(passage)
+        ends = [*(number.start for number in numbers), len(passage.text)][1:]
+        for place, (number, end) in enumerate(zip(numbers, ends, strict=True)):
+            context = self._analysis.prose.context(passage, number)
+            rounding = rounding_of(number, context)
+            aside = passage.text[number.digits[1] : end][:_LONGEST_ASIDE]
+            yield TableEntry(
+                passage,
+                number,
+                context,
+                rounding,
+                cell.row,
+                (cell.column, place),
+                row,
+                column,
+                own_words=self._index.words_in("" if number.total else aside),
+                bits=self._bits_of(rounding),
+                is_whole_number=numbers[number],
+                claim=claims.get(number.digits),
+            )
+
+    def _bits_of(self, rounding: Rounding) -> float:
+        others = max(0, self._index.count_near(rounding) - 1)
+        return -math.log2(min(1, 2**-rounding.bits + others / (len(self._index.facts) + _SUPPOSED_FACTS)))
+
+
+def _labelling_texts(passages: Sequence[Passage], numbers: dict[Passage, dict[WrittenNumber, bool]]) -> list[str]:
+    """The cells before a row's first result. A whole number among them may be a setting, such as k."""
+    texts = []
+    for passage in passages:
+        if not all(numbers[passage].values()):
+            return texts
+        texts.append(passage.text)
+    return [passage.text for passage in passages if not numbers[passage]]

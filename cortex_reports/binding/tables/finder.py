@@ -1,0 +1,184 @@
+"""Finds the sources of a doc's tables. Nothing is called bound or stale before `check`'s own code has agreed."""
+
+from collections.abc import Iterator, Sequence
+
+from cortex_reports.analysis.analyser import Analysis
+from cortex_reports.analysis.result_numbers import unbound_results
+from cortex_reports.binding.index import FactIndex
+from cortex_reports.binding.matches import Candidate, NumberMatch
+from cortex_reports.binding.tables.decisions import Decision, TableJudge
+from cortex_reports.binding.tables.entries import EntryReader, TableEntry
+from cortex_reports.binding.tables.formulas import Calculation, FormulaFinder, KnownValue, is_said_to_be_a_change
+from cortex_reports.binding.tables.labels import LabelEvidence
+from cortex_reports.binding.tables.ranking import RankedFact, TableRanking
+from cortex_reports.binding.tables.setting import DocSetting, TableSetting
+from cortex_reports.binding.tables.strands import StrandFinder
+from cortex_reports.binding.trials import TriedExpression, tried
+from cortex_reports.claims.claims import ClaimReader
+from cortex_reports.model import units
+
+_MOST_CANDIDATES = 5
+_WORTH_OFFERING = -8.0
+_SURE_FORMULA = 5.0
+_MARGIN = 0.75
+_FITS = 0.7
+_IN_POINTS = "the figure is the difference, so write it in points"
+
+
+class TableMatcher:
+    """One for a project."""
+
+    def __init__(self, reader: ClaimReader, index: FactIndex) -> None:
+        self._reader = reader
+        self._index = index
+        self._strands = StrandFinder(index)
+
+    def matches(self, analysis: Analysis) -> list[NumberMatch]:
+        """For each number in a table that has no marker, and that is a result by its looks or by its source."""
+        reported = {(passage, number.digits) for passage, number in unbound_results(analysis)}
+        doc = DocSetting(analysis, self._index)
+        entry_reader = EntryReader(analysis, self._index)
+        matches = []
+        for setting in doc.tables():
+            entries = entry_reader.entries(setting.table)
+            if all(entry.claim for entry in entries):
+                continue
+            for match in self._match_table(doc, setting, entries):
+                is_sourced = match.status in ("bound", "stale") or _has_likely_source(match)
+                if is_sourced or (match.passage, match.number.digits) in reported:
+                    matches.append(match)
+        return matches
+
+    def _match_table(self, doc: DocSetting, setting: TableSetting, entries: Sequence[TableEntry]) -> list[NumberMatch]:
+        labels = LabelEvidence(self._index, setting)
+        ranked = TableRanking(entries, labels, self._strands).ranked
+        judge = TableJudge(ranked, labels)
+        matches = {}
+        known = {}
+        for entry, options in ranked.items():
+            if entry.claim:
+                known.update(_known_by_marker(entry))
+                continue
+            match = self._match_of(entry, options, judge.decide(entry), labels)
+            matches[entry] = match
+            if match.status == "bound":
+                doc.origins_bound.add(options[0].fact.origin)
+            if match.status in ("bound", "stale"):
+                best = match.candidates[0]
+                known[entry] = KnownValue(best.expression, options[0].value, options[0].fact.value, best.files)
+
+        calculations = FormulaFinder(entries, known, is_turned=False).calculations()
+        for entry, turned in FormulaFinder(entries, known, is_turned=True).calculations().items():
+            calculations[entry] += turned
+        for entry, found in calculations.items():
+            if entry in matches:
+                matches[entry] = self._with_formulas(entry, matches[entry], found)
+        return list(matches.values())
+
+    def _match_of(
+        self, entry: TableEntry, options: Sequence[RankedFact], decision: Decision, labels: LabelEvidence
+    ) -> NumberMatch:
+        offered = [*options[:1], *(option for option in options[1:] if option.score > _WORTH_OFFERING)]
+        if decision.status != "stale":
+            offered = [option for option in offered if option.holds or option.score > 0]
+        candidates = [_candidate(entry, option, labels) for option in offered[:_MOST_CANDIDATES]]
+        status, detail = decision
+        if status in ("bound", "stale"):
+            trial = self._try_fact(entry, options[0])
+            candidates[0] = candidates[0]._replace(expression=trial.expression, value=trial.value, holds=trial.holds)
+            status, detail = _as_check_sees_it(decision, trial)
+        if status == "ambiguous" and not any(candidate.holds for candidate in candidates) and not detail:
+            status = "unmatched"
+        return NumberMatch(entry.passage, entry.number, status, tuple(candidates), detail)
+
+    def _try(self, entry: TableEntry, expression: str) -> TriedExpression:
+        return tried(self._reader, entry.number, entry.context, expression)
+
+    def _try_fact(self, entry: TableEntry, option: RankedFact) -> TriedExpression:
+        """With `unit(…)` only where the file does not show the unit."""
+        bare = option.fact.expression
+        wrapped = option.scale.expression(option.fact)
+        if wrapped.startswith("unit("):
+            value = self._reader.outcome("claim", bare).value
+            if value is None or value.unit is not None:
+                return self._try(entry, bare)
+        return self._try(entry, wrapped)
+
+    def _with_formulas(self, entry: TableEntry, match: NumberMatch, found: list[Calculation]) -> NumberMatch:
+        found.sort(key=lambda calculation: (-calculation.score, not calculation.holds))
+        best = found[0]
+        holding = [calculation for calculation in found if calculation.holds]
+        is_stale = not best.holds and best.score >= _SURE_FORMULA and best.fit >= _FITS
+        is_only_pair = len({frozenset((each.first, each.second)) for each in found}) == 1
+        if not holding and is_only_pair and is_said_to_be_a_change(entry) and entry.number.sign:
+            is_stale = True
+        shown = [best] if is_stale else holding[:2]
+        trials = [self._try(entry, calculation.expression) for calculation in shown]
+        if not trials or trials[0].value is None:
+            return match
+
+        calculated = [_calculated(*pair) for pair in zip(shown, trials, strict=True) if pair[1].value is not None]
+        if is_stale:
+            decision = _as_check_sees_it(Decision("stale"), trials[0])
+        else:
+            decision = _decide_formula(entry, holding, trials[0])
+        candidates = [*calculated, *match.candidates]
+        if decision.status == "ambiguous":
+            candidates.sort(key=lambda candidate: -candidate.score)
+        return NumberMatch(entry.passage, entry.number, decision.status, tuple(candidates[:_MOST_CANDIDATES]), decision.detail)
+
+
+def _decide_formula(entry: TableEntry, holding: Sequence[Calculation], trial: TriedExpression) -> Decision:
+    best = holding[0]
+    if best.function == "delta" and not trial.holds and units.PERCENT in (entry.number.unit, entry.context.unit):
+        return Decision("ambiguous", _IN_POINTS)
+    if best.score < _SURE_FORMULA:
+        return Decision("ambiguous", "it may match by chance")
+    operands = (best.first.stored, best.second.stored)
+    for rival in holding[1:]:
+        is_same = rival.function == best.function and (rival.first.stored, rival.second.stored) == operands
+        if not is_same and best.score - rival.score < _MARGIN:
+            return Decision("ambiguous", "another formula fits as well")
+    return _as_check_sees_it(Decision("bound"), trial)
+
+
+def _as_check_sees_it(decision: Decision, trial: TriedExpression) -> Decision:
+    if decision.status == "bound":
+        is_clean = trial.holds and not trial.fault
+        return decision if is_clean else Decision("ambiguous", trial.fault or trial.difference)
+    if trial.is_stale and not trial.fault:
+        return Decision("stale", trial.difference)
+    return Decision("ambiguous" if trial.holds else "unmatched", trial.fault)
+
+
+def _has_likely_source(match: NumberMatch) -> bool:
+    return any(candidate.holds and candidate.score >= _SURE_FORMULA for candidate in match.candidates)
+
+
+def _known_by_marker(entry: TableEntry) -> Iterator[tuple[TableEntry, KnownValue]]:
+    claim = entry.claim
+    if claim is None or claim.outcome.value is None or claim.outcome.faults:
+        return
+    stored = float(claim.outcome.value.number)
+    values = [stored * scale.factor for scale in entry.rounding.scales]
+    value = min(values, key=entry.rounding.distance)
+    yield entry, KnownValue(claim.marker.body, value, stored, tuple(sorted(claim.outcome.paths)))
+
+
+def _candidate(entry: TableEntry, option: RankedFact, labels: LabelEvidence) -> Candidate:
+    fact = option.fact
+    reasons = list(labels.reasons(entry, fact))
+    for name, strand in (("row", option.in_row), ("column", option.in_column)):
+        if strand:
+            others = len(strand.line) - 1
+            reasons.append(f"{round(strand.fit(entry) * others)} of {others} other numbers in the {name} fit")
+    expression = option.scale.expression(fact)
+    value = option.value if expression.startswith("ratio(") and not fact.function else fact.value
+    return Candidate(expression, value, fact.origin.files, option.holds, option.score, tuple(reasons))
+
+
+def _calculated(calculation: Calculation, trial: TriedExpression) -> Candidate:
+    reasons = ["it follows from two other numbers of the table"]
+    if calculation.fit:
+        reasons.append(f"the same formula gives {calculation.fit:.0%} of the numbers in line with it")
+    return Candidate(trial.expression, trial.value, trial.files, trial.holds, calculation.score, tuple(reasons))

@@ -1,0 +1,176 @@
+"""Explains what is left of a table as ratios, differences and relative changes of values that are known."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import permutations
+from typing import NamedTuple
+
+from cortex_reports.binding.tables.entries import TableEntry
+from cortex_reports.language.concepts import BEFORE, CHANGE
+from cortex_reports.language.unit_words import POINTS, TIMES
+from cortex_reports.model import units
+
+_MOST_OPERANDS = 14
+_MOST_BASELINES = 40
+_SAID_TO_BE_A_CHANGE = 4.0
+_BASELINE_FIRST = 1.0
+_FUNCTIONS: dict[str, Callable[[float, float], float]] = {
+    "delta": lambda first, second: second - first,
+    "rel": lambda first, second: (second - first) / first,
+    "drop": lambda first, second: (first - second) / first,
+    "ratio": lambda first, second: first / second,
+}
+
+
+class KnownValue(NamedTuple):
+    expression: str
+    value: float
+    """In the unit that its own cell is written in."""
+    stored: float
+    files: tuple[str, ...]
+
+
+class Calculation(NamedTuple):
+    """A formula, as it applies to one number."""
+
+    function: str
+    first: KnownValue
+    second: KnownValue
+    holds: bool
+    score: float = 0
+    fit: float = 0
+    """The share of the line's other numbers for which the formula holds."""
+
+    @property
+    def expression(self) -> str:
+        return f"{self.function}({self.first.expression}, {self.second.expression})"
+
+
+Place = tuple[object, object]
+"""Along a line, and across it."""
+Operands = Callable[[object], tuple[TableEntry | None, TableEntry | None]]
+
+
+class FormulaFinder:
+    """Works on a table's columns; or, turned, on its rows."""
+
+    def __init__(self, entries: Sequence[TableEntry], known: Mapping[TableEntry, KnownValue], is_turned: bool) -> None:
+        self._known = known
+        self._is_turned = is_turned
+        self._at = {self._place(entry): entry for entry in known}
+        self._lines: dict[object, list[TableEntry]] = defaultdict(list)
+        for entry in entries:
+            self._lines[self._place(entry)[1]].append(entry)
+        self._positions = list(dict.fromkeys(along for along, _ in self._at))
+        self._known_lines = list(dict.fromkeys(across for _, across in self._at))
+
+    def _place(self, entry: TableEntry) -> Place:
+        column, place_in_cell = entry.slot
+        if self._is_turned:
+            return column, (entry.row, place_in_cell)
+        return entry.row, entry.slot
+
+    def calculations(self) -> dict[TableEntry, list[Calculation]]:
+        found: dict[TableEntry, list[Calculation]] = defaultdict(list)
+        for across, line in self._lines.items():
+            left = [entry for entry in line if entry not in self._known and not entry.rounding.counts]
+            if 2 * len(left) < len(line):
+                continue
+            formulas = list(self._formulas(across))
+            for function in _functions_for(left[-1]):
+                for operands in formulas:
+                    for entry, calculation in self._apply(function, operands, left, len(formulas)):
+                        found[entry].append(calculation)
+        return found
+
+    def _formulas(self, own: object) -> Iterator[Operands]:
+        """Two other lines; or one, against a baseline in it or against the value before."""
+        lines = [across for across in self._known_lines if across != own][:_MOST_OPERANDS]
+        for first, second in permutations(lines, 2):
+            yield self._operands(None, first, None, second)
+        for across in lines:
+            for baseline in self._positions[:_MOST_BASELINES]:
+                yield self._operands(baseline, across, None, across)
+                yield self._operands(None, across, baseline, across)
+
+    def _operands(self, first_at: object, first: object, second_at: object, second: object) -> Operands:
+        """A position that is None is the number's own."""
+
+        def at(along: object) -> tuple[TableEntry | None, TableEntry | None]:
+            one = self._at.get((along if first_at is None else first_at, first))
+            other = self._at.get((along if second_at is None else second_at, second))
+            return one, other
+
+        return at
+
+    def _apply(
+        self, function: str, operands: Operands, line: Sequence[TableEntry], choices: int
+    ) -> Iterator[tuple[TableEntry, Calculation]]:
+        applied = {}
+        score = -math.log2(choices)
+        misses = 0
+        for entry in line:
+            one, other = operands(self._place(entry)[0])
+            if one is None or other is None:
+                continue
+            holds = _holds(entry, function, self._known[one], self._known[other])
+            misses += not holds
+            if 2 * misses > max(2, len(line)):
+                return
+            applied[entry] = (one, other, holds)
+            if holds and one is not other:
+                score += entry.rounding.bits - 1
+        held = len(applied) - misses
+        for entry, (one, other, holds) in applied.items():
+            fit = (held - holds) / max(1, len(applied) - 1)
+            bits = score - misses + _prior(entry, function, one, other)
+            yield entry, Calculation(function, self._known[one], self._known[other], holds, bits, fit)
+
+
+def is_said_to_be_a_change(entry: TableEntry) -> bool:
+    number = entry.number
+    has_form = bool(number.sign) or number.unit in (TIMES, POINTS) or entry.context.direction is not None
+    return has_form or CHANGE in entry.column_axis.words | entry.row_axis.words
+
+
+def _prior(entry: TableEntry, function: str, one: TableEntry, other: TableEntry) -> float:
+    bits = _SAID_TO_BE_A_CHANGE if is_said_to_be_a_change(entry) else 0
+    if function in ("delta", "rel"):
+        is_baseline = [BEFORE in each.row_axis.words | each.column_axis.words for each in (one, other)]
+        stands_first = (one.row, one.slot) < (other.row, other.slot)
+        if is_baseline[0] > is_baseline[1] or (is_baseline[0] == is_baseline[1] and stands_first):
+            bits += _BASELINE_FIRST
+    return bits
+
+
+def _unit_of(entry: TableEntry) -> str | None:
+    return entry.number.unit or entry.context.unit
+
+
+def _functions_for(entry: TableEntry) -> tuple[str, ...]:
+    unit = _unit_of(entry)
+    if unit == TIMES:
+        return ("ratio",)
+    if unit == units.PERCENT:
+        return ("rel", "delta", "ratio") if entry.number.sign else ("rel", "drop", "delta", "ratio")
+    return ("delta", "ratio") if unit is None else ("delta",)
+
+
+def _holds(entry: TableEntry, function: str, first: KnownValue, second: KnownValue) -> bool:
+    try:
+        if function == "delta":
+            results = [second.value - first.value, second.stored - first.stored]
+        else:
+            results = [_FUNCTIONS[function](first.stored, second.stored)]
+            results.append(_FUNCTIONS[function](first.value, second.value))
+    except ZeroDivisionError:
+        return False
+    unit = _unit_of(entry)
+    if function != "delta" and unit == units.PERCENT:
+        results = [100 * result for result in results]
+    elif function == "delta" and unit in (POINTS, units.PERCENT):
+        results.append(100 * results[1])
+    if entry.context.direction is not None and not entry.number.sign:
+        results += [-result for result in results]
+    return any(map(entry.rounding.holds, results))

@@ -1,0 +1,170 @@
+"""What a number's labels say for a fact, and against it."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from cortex_reports.binding.facts import Fact
+from cortex_reports.binding.index import FactIndex
+from cortex_reports.binding.tables.entries import Axis, TableEntry
+from cortex_reports.binding.tables.setting import TableSetting
+from cortex_reports.language.concepts import AFTER, BEFORE, CHANGE, NO_WORDS, OURS, WHOLE, Words, cutoffs
+from cortex_reports.model.metric import metric_named
+from cortex_reports.model.run import Measurement
+from cortex_reports.model.text import name_key
+
+_NEAR_WEIGHT = 0.6
+_FAR_WEIGHT = 0.4
+_SPELLED_ALIKE = 1.5
+_SAME_KIND = 1.0
+_UNSAID_WORD = -0.4
+_MOST_UNSAID = 5
+_SPREAD = 3.0
+_COMPUTED = -1.5
+_POOLED = -1.5
+_RAW_IN_KNOWN_FORMAT = -3.0
+_SPREADS = ("stddev", "stderr")
+
+
+class LabelEvidence:
+    """Of one table."""
+
+    def __init__(self, index: FactIndex, setting: TableSetting) -> None:
+        self.index = index
+        self.setting = setting
+        concepts = index.concepts
+        self.plain_words = concepts.listed("plain_label") | {OURS, WHOLE, AFTER, CHANGE}
+        """Those that a label may have though its source does not."""
+        self._statistics = concepts.listed("statistic")
+        self._bits_of_words: dict[Words, float] = {NO_WORDS: 0}
+        self._bits_of_fact: dict[Fact, float] = {}
+        self._bits_on_axis: dict[tuple[Axis, Fact], float] = {}
+
+    def bits(self, entry: TableEntry, fact: Fact) -> float:
+        words = self.index.words_of(fact)
+        bits = self.on_axis(entry.row_axis, fact) + self.on_axis(entry.column_axis, fact)
+        bits += self._of_words(entry.own_words & words) + self._in_setting(fact)
+        unsaid = self.index.inner_words_of(fact) - entry.row_axis.words - entry.column_axis.words
+        bits += _UNSAID_WORD * min(_MOST_UNSAID, len(unsaid - self.setting.near_words - {WHOLE}))
+        if entry.number.is_spread:
+            bits += _SPREAD if fact.metric.statistic in _SPREADS else -_SPREAD
+        return bits
+
+    def on_axis(self, axis: Axis, fact: Fact) -> float:
+        if (axis, fact) not in self._bits_on_axis:
+            bits = self._of_words(axis.words & self.index.words_of(fact))
+            if self.is_spelled_out(axis, fact):
+                bits += _SPELLED_ALIKE
+            elif not bits and _is_of_kind(axis.text, fact):
+                bits = _SAME_KIND
+            self._bits_on_axis[axis, fact] = bits
+        return self._bits_on_axis[axis, fact]
+
+    def is_spelled_out(self, axis: Axis, fact: Fact) -> bool:
+        key = name_key(axis.text)
+        return bool(key) and key in self.index.spellings_of(fact)
+
+    def explains(self, axis: Axis, fact: Fact) -> bool:
+        """Whether the fact has each word of the label that could name something."""
+        return self.is_spelled_out(axis, fact) or not self.unexplained(axis, fact)
+
+    def unexplained(self, axis: Axis, fact: Fact) -> Words:
+        return self.index.needed_words_in(axis.text) - self.index.words_of(fact) - self.plain_words
+
+    def _of_words(self, words: Words) -> float:
+        """The words of one name go together, so all but the rarest count half."""
+        if words not in self._bits_of_words:
+            bits = list(map(self.index.word_bits, words))
+            self._bits_of_words[words] = (max(bits) + sum(bits)) / 2
+        return self._bits_of_words[words]
+
+    def of_file(self, words: Words, fact: Fact) -> float:
+        """For a first sorting of many files: what these words and the setting say of a fact's file."""
+        origin = fact.origin
+        in_path = self.index.words_in(fact.path[0]) | self.index.words_in(fact.path[1])
+        in_setting = self._of_words(self.setting.near_words & in_path) * _NEAR_WEIGHT
+        return self._of_words(words & in_path) + in_setting + self.setting.features_of(origin)[0]
+
+    def _in_setting(self, fact: Fact) -> float:
+        if fact not in self._bits_of_fact:
+            words = self.index.words_of(fact)
+            bits = self.setting.features_of(fact.origin)[0] + _cost_of(fact)
+            bits += _NEAR_WEIGHT * self._of_words(self.setting.near_words & words)
+            bits += _FAR_WEIGHT * self._of_words(self.setting.far_words & words)
+            self._bits_of_fact[fact] = bits
+        return self._bits_of_fact[fact]
+
+    def reasons(self, entry: TableEntry, fact: Fact) -> Iterator[str]:
+        words = self.index.words_of(fact)
+        for name, said in (
+            ("the row's label", entry.row_axis.words),
+            ("the header", entry.column_axis.words),
+            ("the text above", self.setting.near_words),
+        ):
+            parts = [part for part in reversed(fact.path + fact.names) if said & self.index.words_in(part)]
+            if said & words:
+                best = max(parts, key=lambda part: len(said & self.index.words_in(part)))
+                yield f"{name} matches `{best.strip()}`"
+        yield from self.setting.features_of(fact.origin)[1]
+
+    def rule_out(self, entry: TableEntry, fact: Fact) -> bool:
+        """Whether they name another k, percentile, benchmark or phase than the fact has."""
+        index = self.index
+        words = index.words_of(fact)
+        said = entry.row_axis.words | entry.column_axis.words | entry.own_words
+        if _differ(cutoffs(said), cutoffs(words)) or _has_other_cutoff(entry, fact):
+            return True
+        if not entry.number.is_spread and not entry.slot[1]:
+            measured = index.words_in(fact.path[-1]) & self._statistics
+            if _differ(said & self._statistics, measured):
+                return True
+        benchmarks = index.concepts.benchmarks
+        for title in (said, *self.setting.titles):
+            if title & benchmarks:
+                return _differ(title & benchmarks, words & benchmarks)
+        return False
+
+    def names_other_phase(self, entry: TableEntry, fact: Fact) -> bool:
+        phases = frozenset({BEFORE, AFTER})
+        said = (entry.row_axis.words | entry.column_axis.words) & phases
+        return _differ(said, self.index.words_of(fact) & phases)
+
+    def names_other_metric(self, entry: TableEntry, fact: Fact) -> bool:
+        metrics = self.index.concepts.metrics
+        said = (entry.row_axis.words | entry.column_axis.words) & metrics
+        return _differ(said, self.index.words_of(fact) & metrics)
+
+
+def _differ(said: Words, stated: Words) -> bool:
+    return bool(said and stated) and said.isdisjoint(stated)
+
+
+def _has_other_cutoff(entry: TableEntry, fact: Fact) -> bool:
+    """`Top-5` is no cutoff among a label's words, since it is as often a setting. Against `top1` it is one."""
+    metric = fact.metric
+    if metric.cutoff is None:
+        return False
+    said = {metric_named(axis.text).cutoff for axis in (entry.row_axis, entry.column_axis)} - {None}
+    numbers = entry.row_axis.words | entry.column_axis.words
+    return bool(said) and metric.cutoff not in said and str(metric.cutoff) not in numbers
+
+
+@lru_cache(maxsize=4096)
+def _quantity_named(label: str) -> str | None:
+    return metric_named(label).quantity
+
+
+def _is_of_kind(label: str, fact: Fact) -> bool:
+    quantity = _quantity_named(label)
+    return quantity is not None and quantity == fact.metric.quantity
+
+
+def _cost_of(fact: Fact) -> float:
+    """What a file states is a likelier source than what can be computed from it."""
+    if isinstance(fact.found, Measurement):
+        return 0
+    cost = _COMPUTED if fact.function else 0
+    if len(fact.origin.files) > 1:
+        cost += _POOLED
+    if not fact.origin.run.is_plain:
+        cost += _RAW_IN_KNOWN_FORMAT
+    return cost

@@ -1,0 +1,240 @@
+"""Ranks the facts that each number of a table may be, in bits.
+
+A fact earns the improbability of its match, what the labels say for it, and what the rest of the number's row and
+column earn in strands that run through it. Facts that the table points at are ranked too, though they do not match.
+"""
+
+import heapq
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from cortex_reports.binding.facts import Fact, Origin
+from cortex_reports.binding.scales import StoredScale
+from cortex_reports.binding.tables.entries import Axis, TableEntry, lines_of
+from cortex_reports.binding.tables.labels import LabelEvidence
+from cortex_reports.binding.tables.strands import Strand, StrandFinder
+from cortex_reports.language.concepts import Words
+
+_MOST_HITS = 12
+_FEW_HITS = 60
+_MOST_FILES = 6
+_MOST_OF_A_FILE = 150
+_STRANDS_FOLLOWED = 3
+_MOST_MEMBERS = 400
+_MOST_POINTED_AT = 3
+_MOST_NAMED = 200
+_GUESSED_SCALE = 1.5
+_DIFFERS = 4.0
+_NEARNESS = 3.0
+_OTHER_METRIC = 2.0
+_CLOSE_RIVAL = 3.0
+_MOST_FOR_A_FILE = 8.0
+
+
+@dataclass(eq=False)
+class RankedFact:
+    fact: Fact
+    scale: StoredScale
+    holds: bool
+    label_bits: float
+    score: float = 0
+    in_row: Strand | None = None
+    in_column: Strand | None = None
+    row_bits: float = 0
+    column_bits: float = 0
+
+    @property
+    def value(self) -> float:
+        """In the written unit."""
+        return self.fact.value * self.scale.factor
+
+
+class TableRanking:
+    def __init__(self, entries: Sequence[TableEntry], labels: LabelEvidence, finder: StrandFinder) -> None:
+        self._labels = labels
+        self._index = labels.index
+        self._named_by: dict[Axis, set[Fact]] = {}
+        self._file_bits = self._weigh_files(entries)
+        self._options = {entry: self._hits(entry) for entry in entries}
+
+        hits = {entry: list(options) for entry, options in self._options.items()}
+        rows, columns = lines_of(entries)
+        self._in_row = {row[0].row: finder.strands(row, hits, self._named_by_column) for row in rows}
+        self._in_column = {column[0].slot: finder.strands(column, hits, self._named_by_row) for column in columns}
+
+        self.ranked = {entry: self._rank(entry) for entry in entries}
+        """The best first."""
+        self._prefer_the_file_that_fits()
+
+    def _named_by_column(self, entry: TableEntry, fact: Fact) -> float:
+        return self._labels.on_axis(entry.column_axis, fact)
+
+    def _named_by_row(self, entry: TableEntry, fact: Fact) -> float:
+        return self._labels.on_axis(entry.row_axis, fact)
+
+    def _weigh_files(self, entries: Sequence[TableEntry]) -> dict[Origin, float]:
+        """Roughly how much of the table each file explains."""
+        bits: dict[Origin, float] = defaultdict(float)
+        for entry in entries:
+            origins = self._index.hits_by_origin(entry.rounding)
+            for origin in origins:
+                bits[origin] += 1 / math.sqrt(len(origins))
+        return bits
+
+    def _hits(self, entry: TableEntry) -> dict[Fact, RankedFact]:
+        """The likeliest of the facts that match it."""
+        by_origin = self._index.hits_by_origin(entry.rounding)
+        origins: Iterable[Origin] = by_origin
+        if entry.claim:
+            origins = [origin for origin in origins if set(origin.files) == entry.claim.outcome.paths]
+        elif len(by_origin) > _MOST_FILES and sum(map(len, by_origin.values())) > _FEW_HITS:
+            said = entry.row_axis.words | entry.column_axis.words
+
+            def promise(origin: Origin) -> float:
+                return self._labels.of_file(said, by_origin[origin][0].fact) + 2 * self._file_bits[origin]
+
+            origins = heapq.nlargest(_MOST_FILES, by_origin, key=promise)
+
+        options = []
+        for origin in origins:
+            for fact, scale in by_origin[origin][:_MOST_OF_A_FILE]:
+                options.append(self._option(entry, fact, scale, holds=True))
+        options.sort(key=lambda option: -option.label_bits - self._file_bits[option.fact.origin] / 2)
+        kept: dict[Fact, RankedFact] = {}
+        for option in options:
+            if len(kept) == _MOST_HITS:
+                break
+            if not self._labels.rule_out(entry, option.fact):
+                kept[option.fact] = option
+        return kept
+
+    def _option(self, entry: TableEntry, fact: Fact, scale: StoredScale, holds: bool) -> RankedFact:
+        bits = self._labels.bits(entry, fact)
+        if scale.is_guess and fact.unit is None:
+            bits -= _GUESSED_SCALE
+        return RankedFact(fact, scale, holds, bits)
+
+    def _rank(self, entry: TableEntry) -> list[RankedFact]:
+        options = self._options[entry]
+        if not self._is_in_leading_strands(entry):
+            self._add_options(entry, self._pointed_at(entry))
+            self._add_options(entry, self._named(entry))
+        for option in options.values():
+            self._score(entry, option)
+        return sorted(options.values(), key=_best_first)
+
+    def _is_in_leading_strands(self, entry: TableEntry) -> bool:
+        leading = [*self._in_row[entry.row][:1], *self._in_column[entry.slot][:1]]
+        if len(leading) < 2 or not all(entry in strand.gains for strand in leading):
+            return False
+        return any(all(strand.pattern.fits(fact) for strand in leading) for fact in self._options[entry])
+
+    def _add_options(self, entry: TableEntry, facts: Iterable[Fact]) -> None:
+        options = self._options[entry]
+        for fact in facts:
+            if fact in options or self._labels.rule_out(entry, fact):
+                continue
+            if scale := entry.rounding.scale_of(fact):
+                options[fact] = self._option(entry, fact, scale, holds=True)
+            elif scale := entry.rounding.nearest_scale(fact):
+                options[fact] = self._option(entry, fact, scale, holds=False)
+
+    def _pointed_at(self, entry: TableEntry) -> Iterator[Fact]:
+        """Where a strand of its row crosses one of its column, and the members of either that its labels name."""
+        in_row = self._in_row[entry.row][:_STRANDS_FOLLOWED]
+        in_column = self._in_column[entry.slot][:_STRANDS_FOLLOWED]
+        for strands, crossing, axis in ((in_row, in_column, entry.column_axis), (in_column, in_row, entry.row_axis)):
+            for strand in strands:
+                if len(strand.members) > _MOST_MEMBERS:
+                    continue
+                named = self._facts_named_by(axis)
+                members = [fact for fact in strand.members if fact in named]
+                yield from self._best_named(entry, members)
+                for other in crossing:
+                    if len(strand.members) <= len(other.members):
+                        yield from self._best_named(entry, list(filter(other.pattern.fits, strand.members)))
+
+    def _named(self, entry: TableEntry) -> list[Fact]:
+        """By the labels alone."""
+        axes = [axis for axis in (entry.row_axis, entry.column_axis) if axis.words - self._labels.plain_words]
+        axes = axes or [entry.row_axis, entry.column_axis]
+        named = set.intersection(*map(self._facts_named_by, axes))
+        for words in (entry.row_axis.words | entry.column_axis.words, self._labels.setting.near_words):
+            named = self._narrowed(named, words)
+        if len(named) > _MOST_NAMED:
+            return []
+        return self._best_named(entry, sorted(named, key=lambda fact: fact.path))
+
+    def _narrowed(self, facts: set[Fact], words: Words) -> set[Fact]:
+        """By each word that some of them have, the rarest first, until they are few."""
+        for word in sorted(words, key=lambda word: (self._index.count_with_word(word), word)):
+            if len(facts) <= _FEW_HITS:
+                break
+            facts = facts & self._index.with_word(word) or facts
+        return facts
+
+    def _facts_named_by(self, axis: Axis) -> set[Fact]:
+        """Those with a word that is not in every label, if it has such a word."""
+        if axis not in self._named_by:
+            known = [word for word in axis.words if self._index.count_with_word(word)]
+            telling = [word for word in known if any(word not in other.words for other in axis.parallels)]
+            rarest = sorted(telling or known, key=lambda word: (self._index.count_with_word(word), word))[:2]
+            self._named_by[axis] = set().union(*map(self._index.with_word, rarest))
+        return self._named_by[axis]
+
+    def _best_named(self, entry: TableEntry, facts: Sequence[Fact]) -> list[Fact]:
+        if len(facts) <= _MOST_POINTED_AT:
+            return list(facts)
+        best = heapq.nlargest(4 * _MOST_POINTED_AT, facts, key=lambda fact: self._labels.bits(entry, fact))
+        return [fact for fact in best if self._is_plausible(entry, fact)][:_MOST_POINTED_AT]
+
+    def _is_plausible(self, entry: TableEntry, fact: Fact) -> bool:
+        scale = entry.rounding.nearest_scale(fact)
+        return scale is not None and entry.rounding.distance(fact.value * scale.factor) < _FEW_HITS
+
+    def _score(self, entry: TableEntry, option: RankedFact) -> None:
+        fact = option.fact
+        option.row_bits, option.in_row = _best_support(self._in_row[entry.row], entry, fact)
+        option.column_bits, option.in_column = _best_support(self._in_column[entry.slot], entry, fact)
+        match_bits = entry.bits
+        if not option.holds:
+            match_bits = -_DIFFERS - _NEARNESS * math.log2(entry.rounding.distance(option.value))
+        if self._labels.names_other_metric(entry, fact):
+            match_bits -= _OTHER_METRIC
+        choice = math.log2(len(self._index.facts))
+        option.score = match_bits - choice + option.label_bits + option.row_bits + option.column_bits
+
+    def _prefer_the_file_that_fits(self) -> None:
+        """Two runs may agree on a number's row and column. The rest of the table then tells them apart."""
+        in_table: Counter[Origin] = Counter()
+        in_line: Counter[tuple[object, Origin]] = Counter()
+        for entry, options in self.ranked.items():
+            close = [each for each in options if each.holds and each.score > max(0, options[0].score - _CLOSE_RIVAL)]
+            for origin in {option.fact.origin for option in close}:
+                in_table[origin] += 1
+                in_line.update([(entry.row, origin), (entry.slot, origin)])
+        for entry, options in self.ranked.items():
+            runs = defaultdict(list)
+            for option in options:
+                origin = option.fact.origin
+                if in_line[entry.row, origin] > 1 and in_line[entry.slot, origin] > 1:
+                    runs[option.fact.path[2:]].append(option)
+            for alike in runs.values():
+                most = max(in_table[option.fact.origin] for option in alike)
+                for option in alike:
+                    option.score -= min(_MOST_FOR_A_FILE, 2 * (most - in_table[option.fact.origin]))
+            options.sort(key=_best_first)
+
+
+def _best_first(option: RankedFact) -> tuple[float, int]:
+    return -round(option.score, 6), len(option.fact.path)
+
+
+def _best_support(strands: Sequence[Strand], entry: TableEntry, fact: Fact) -> tuple[float, Strand | None]:
+    best: tuple[float, Strand | None] = (0, None)
+    for strand in strands:
+        if strand.pattern.fits(fact) and (bits := strand.support(entry, fact)) > best[0]:
+            best = (bits, strand)
+    return best

@@ -1,0 +1,112 @@
+"""What the text around a table says of it: its headings, the sentence above it, and the files named nearby."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import PurePosixPath
+
+from cortex_reports.analysis.analyser import Analysis
+from cortex_reports.binding.facts import Origin
+from cortex_reports.binding.index import FactIndex
+from cortex_reports.docs.model import Passage, Table
+from cortex_reports.language.captions import caption_in
+from cortex_reports.language.concepts import NO_WORDS, Words
+
+_FILE_NAME = re.compile(r"[\w./-]{0,200}\w\.(?:jsonl?|csv|tsv|ya?ml|toml|txt|log|js)\b")
+_TOKEN_WITH_A_DOT = re.compile(r"(?<![\w./-])[\w./-]*\.[a-z]+")
+_LONGEST_LEAD_IN = 300
+_CHARACTERS_ABOVE = 1500
+_CHARACTERS_BELOW = 400
+
+_NAMED_NEARBY = 5.0
+_NAMED_IN_THE_DOC = 2.0
+_SHARES_THE_NAME = 5.0
+_SHARES_THE_FOLDER = 1.5
+_SERVES_ANOTHER_TABLE = 1.5
+_ARCHIVED = -5.0
+
+
+class DocSetting:
+    def __init__(self, analysis: Analysis, index: FactIndex) -> None:
+        self.analysis = analysis
+        self.index = index
+        self.path = PurePosixPath(analysis.document.path)
+        self.files_named = _files_named(analysis.document.text.content)
+        self.origins_bound: set[Origin] = set()
+        """Those of the tables that have been decided."""
+
+    def tables(self) -> Iterator["TableSetting"]:
+        seen: set[Table] = set()
+        for before, passage in pairwise([None, *self.analysis.document.passages]):
+            if passage and passage.cell and passage.cell.table not in seen:
+                seen.add(passage.cell.table)
+                lead_in = before if before and before.kind == "paragraph" else None
+                yield TableSetting(self, passage.cell.table, lead_in)
+
+
+class TableSetting:
+    def __init__(self, doc: DocSetting, table: Table, lead_in: Passage | None) -> None:
+        self.table = table
+        self._doc = doc
+        first = table.rows[0][0]
+        headings = [section.heading for section in first.section.lineage() if section.level]
+        sentence = lead_in.text[-_LONGEST_LEAD_IN:] if lead_in else ""
+        caption = caption_in(doc.analysis.prose.of(lead_in).with_code) if lead_in else None
+        words_in = doc.index.words_in
+        self.titles: list[Words] = [words_in(text) for text in (first.text, caption or "", *headings)]
+        """What may say which benchmark it is of, nearest first."""
+        self.near_words = NO_WORDS.union(*map(words_in, [first.text, sentence, *headings[:1]]))
+        self.far_words = NO_WORDS.union(*map(words_in, [doc.path.stem, *headings[1:]])) - self.near_words
+
+        content = doc.analysis.document.text.content
+        start = max(0, first.source.start - _CHARACTERS_ABOVE)
+        if first.section.passages:
+            start = max(start, first.section.passages[0].source.start)
+        self._files_nearby = _files_named(content[start : table.rows[-1][-1].source.end + _CHARACTERS_BELOW])
+        self._features: dict[Origin, tuple[float, tuple[str, ...]]] = {}
+
+    def features_of(self, origin: Origin) -> tuple[float, tuple[str, ...]]:
+        """The bits that speak for a file, and the reasons."""
+        if origin not in self._features:
+            features = dict(self._find_features(origin))
+            reasons = tuple(reason for reason, bits in features.items() if bits > 0)
+            self._features[origin] = (sum(features.values()), reasons)
+        return self._features[origin]
+
+    def names(self, origin: Origin) -> bool:
+        """Whether the doc leaves no doubt that it means this file."""
+        return _is_among(origin, self._files_nearby) or self._shares_its_name(origin)
+
+    def _shares_its_name(self, origin: Origin) -> bool:
+        path = self._doc.path
+        return origin.path.name.startswith(f"{path.stem}.") and origin.path.parent == path.parent
+
+    def _find_features(self, origin: Origin) -> Iterator[tuple[str, float]]:
+        doc = self._doc
+        if _is_among(origin, self._files_nearby):
+            yield "the text beside the table names the file", _NAMED_NEARBY
+        elif _is_among(origin, doc.files_named):
+            yield "the doc names the file", _NAMED_IN_THE_DOC
+        if self._shares_its_name(origin):
+            yield "the file has the doc's name", _SHARES_THE_NAME
+        elif origin.path.parent == doc.path.parent:
+            yield "the file is in the doc's folder", _SHARES_THE_FOLDER
+        if origin in doc.origins_bound:
+            yield "another table of the doc comes from the file", _SERVES_ANOTHER_TABLE
+        if doc.index.is_archived(origin):
+            yield "the file is archived", _ARCHIVED
+
+
+def _files_named(text: str) -> dict[str, set[str]]:
+    """The paths as written, by their last part."""
+    found: dict[str, set[str]] = {}
+    for token in _TOKEN_WITH_A_DOT.findall(text):
+        if _FILE_NAME.fullmatch(token):
+            found.setdefault(token.rpartition("/")[2], set()).add(token.lstrip("./"))
+    return found
+
+
+def _is_among(origin: Origin, files_named: dict[str, set[str]]) -> bool:
+    path = f"/{origin.files[0]}"
+    written = files_named.get(origin.path.name, ())
+    return any(path.endswith(f"/{name}") or name.endswith(path) for name in written)

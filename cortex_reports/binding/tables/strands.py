@@ -1,0 +1,179 @@
+"""Strands: facts whose paths differ in one or two parts, as those of a row or a column do."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import combinations
+from operator import itemgetter
+from typing import NamedTuple
+
+from cortex_reports.binding.facts import Fact
+from cortex_reports.binding.index import FactIndex
+from cortex_reports.binding.tables.entries import TableEntry
+
+_MOST_WEIGHED = 20
+_MOST_KEPT = 10
+_SHORT_LINE = 3
+_MISS = 0.5
+_LOOSENESS = 1.5
+_FILE_PARTS = 2
+
+Path = tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Stencil:
+    """Which parts of a path a strand holds fixed."""
+
+    positions: tuple[int, ...]
+    length: int | None
+    """None if paths of any length fit."""
+    looseness: int
+    parts_of: Callable[[Path], object]
+
+
+class StrandPattern(NamedTuple):
+    stencil: Stencil
+    parts: object
+
+    def fits(self, fact: Fact) -> bool:
+        stencil = self.stencil
+        length = len(fact.path)
+        has_length = length == stencil.length if stencil.length else length > max(stencil.positions)
+        return has_length and stencil.parts_of(fact.path) == self.parts
+
+
+@cache
+def _stencil(positions: tuple[int, ...], length: int | None, looseness: int) -> Stencil:
+    return Stencil(positions, length, looseness, itemgetter(*positions))
+
+
+@cache
+def _stencils(length: int) -> list[Stencil]:
+    """The tightest first."""
+    stencils = []
+    for blanks in (1, 2):
+        stencils += [_stencil(kept, length, blanks) for kept in combinations(range(length), length - blanks)]
+    # One record's fields may lie at several depths, and an overall figure above those of the categories.
+    for kept in range(length - 1, _FILE_PARTS - 1, -1):
+        if kept < length - 1:
+            stencils.append(_stencil((*range(kept), -1), None, 2))
+        stencils.append(_stencil(tuple(range(kept)), None, 3))
+    stencils.append(_stencil((-1,), None, 4))
+    return stencils
+
+
+@dataclass(eq=False)
+class Strand:
+    """One explanation of a row or a column."""
+
+    pattern: StrandPattern
+    members: Sequence[Fact]
+    line: Sequence[TableEntry]
+    gains: dict[TableEntry, float] = field(default_factory=dict)
+    """The bits that each entry earns which it explains."""
+    taken: dict[Fact, TableEntry] = field(default_factory=dict)
+    bits: float = 0
+
+    def support(self, entry: TableEntry, fact: Fact) -> float:
+        """What the line's other entries say for this one's being that fact."""
+        if entry in self.gains:
+            return self.bits - self.gains[entry]
+        holder = self.taken.get(fact)
+        lost = self.gains[holder] if holder and holder.passage is not entry.passage else 0
+        return self.bits + _MISS - lost
+
+    def fit(self, entry: TableEntry) -> float:
+        """The share of the line's other entries that it explains."""
+        return (len(self.gains) - (entry in self.gains)) / max(1, len(self.line) - 1)
+
+
+class StrandFinder:
+    """One for a project."""
+
+    def __init__(self, index: FactIndex) -> None:
+        self._index = index
+        self._members: dict[StrandPattern, list[Fact]] = {}
+
+    def strands(
+        self,
+        line: Sequence[TableEntry],
+        hits: Mapping[TableEntry, Sequence[Fact]],
+        naming: Callable[[TableEntry, Fact], float],
+    ) -> list[Strand]:
+        """The best first. `hits` are the likeliest first, and `naming` is what the crossing label says for one."""
+        if len(line) < 2:
+            return []
+        strands = []
+        for pattern, found in _likeliest(_patterns_in(line, hits), len(line)):
+            strand = Strand(pattern, self._members_of(pattern), line)
+            _assign(strand, found, naming)
+            if strand.bits > 0:
+                strands.append(strand)
+        return sorted(strands, key=lambda strand: -strand.bits)[:_MOST_KEPT]
+
+    def _members_of(self, pattern: StrandPattern) -> list[Fact]:
+        if pattern not in self._members:
+            parts = pattern.parts if isinstance(pattern.parts, tuple) else (pattern.parts,)
+            fewest = min(map(self._index.with_part, parts), key=len)
+            self._members[pattern] = list(filter(pattern.fits, fewest))
+        return self._members[pattern]
+
+
+_Found = tuple[tuple[TableEntry, Fact], ...]
+
+
+def _patterns_in(
+    line: Sequence[TableEntry], hits: Mapping[TableEntry, Sequence[Fact]]
+) -> dict[tuple[Stencil, object], list[tuple[TableEntry, Fact]]]:
+    found = defaultdict(list)
+    for entry in line:
+        for fact in hits[entry]:
+            pair = (entry, fact)
+            path = fact.path
+            for stencil in _stencils(len(path)):
+                found[stencil, stencil.parts_of(path)].append(pair)
+    return found
+
+
+def _likeliest(
+    patterns: Mapping[tuple[Stencil, object], Sequence[tuple[TableEntry, Fact]]], length: int
+) -> list[tuple[StrandPattern, _Found]]:
+    """Of patterns that explain the same hits, only the tightest. One hit alone counts only in a short line."""
+    tightest: dict[_Found, StrandPattern] = {}
+    alone = []
+    for (stencil, parts), pairs in patterns.items():
+        if pairs[0][0] is not pairs[-1][0]:
+            known = tightest.get(found := tuple(pairs))
+            if known is None or stencil.looseness < known.stencil.looseness:
+                tightest[found] = StrandPattern(stencil, parts)
+        elif length <= _SHORT_LINE and stencil.looseness == 1 and len(alone) < _MOST_WEIGHED:
+            alone.append((StrandPattern(stencil, parts), tuple(pairs)))
+
+    def promise(found: _Found) -> float:
+        cost = _LOOSENESS * tightest[found].stencil.looseness
+        entries = dict(found)
+        return sum(max(_MISS, entry.bits - cost) for entry in entries)
+
+    shared = sorted(tightest, key=promise, reverse=True)[:_MOST_WEIGHED]
+    return [(tightest[found], found) for found in shared] + alone
+
+
+def _assign(strand: Strand, found: _Found, naming: Callable[[TableEntry, Fact], float]) -> None:
+    """Gives each entry its own member, the best named first. Choosing one costs bits, unless the label names it."""
+    choice = math.log2(len(strand.members))
+    named = [(min(choice + 1, naming(entry, fact)), entry, fact) for entry, fact in found]
+    values = set()
+    for bits, entry, fact in sorted(named, key=lambda each: -each[0]):
+        holder = strand.taken.get(fact)
+        if entry in strand.gains or (holder and holder.passage is not entry.passage):
+            continue
+        gain = max(0, entry.bits - choice + bits)
+        # A value that recurs in the line, or says the same as another in its cell, is less of a surprise.
+        is_repeat = holder or entry.rounding.value in values
+        strand.gains[entry] = gain / 2 if is_repeat else gain
+        strand.taken[fact] = entry
+        values.add(entry.rounding.value)
+    strand.bits = sum(strand.gains.values()) - _MISS * (len(strand.line) - len(strand.gains))
