@@ -135,9 +135,9 @@ def test_timings_and_numbered_categories(ws):
 
 | Category | Questions | Accuracy |
 |-|-|-|
-| Temporal | 321{n(grades:2)} | 80.37{grades:2} |
+| Temporal | 321 | 80.37{grades:2} |
 | Single-hop | 282 | 63.83 |
-| Overall | 1,540{n(grades)} | 70.91{grades} |
+| Overall | 1,540 | 70.91{grades} |
 """
     assert "`grades:4` is 71.82" in assert_binds(ws, marked(doc))
 

@@ -4,11 +4,14 @@ import re
 
 from cortex_reports.analysis.analyser import Analyser, Analysis
 from cortex_reports.binding.derived import DerivedMatcher
+from cortex_reports.binding.facts import find_facts
+from cortex_reports.binding.index import FactIndex
 from cortex_reports.binding.matches import Candidate, NumberMatch
 from cortex_reports.binding.mentions import Mention, find_mentions
 from cortex_reports.binding.scores import ScoreMatcher
 from cortex_reports.binding.source_index import SourceIndex
 from cortex_reports.binding.sources import find_sources
+from cortex_reports.binding.tables.finder import TableMatcher
 from cortex_reports.binding.verdicts import BindVerdict, attempt
 from cortex_reports.language.concepts import Concepts
 
@@ -24,22 +27,24 @@ class Matcher:
         self._concepts = Concepts(analyser.prose_reader)
         self._sources = find_sources(analyser.project, self._concepts)
         self._indexes: dict[str, SourceIndex] = {}
+        self.index = FactIndex(find_facts(analyser.project), self._concepts)
+        self._tables = TableMatcher(analyser.reader, self.index)
 
     @property
     def has_sources(self) -> bool:
-        return bool(self._sources)
+        return bool(self.index.facts)
 
     def matches(self, analysis: Analysis) -> list[NumberMatch]:
         """For each result number that has no marker, in the doc's order."""
         product = f"{self._analyser.project.config.product or ''} {_name_in_title(analysis)}"
         if product not in self._indexes:
             self._indexes[product] = SourceIndex(self._sources, self._concepts, product)
-        matches = []
+        matches = self._tables.matches(analysis)
         for mention, verdict in _decide(self._analyser, analysis, self._indexes[product]).items():
-            if verdict.status in ("bound", "stale") or mention.is_reported:
+            if not mention.passage.cell and (verdict.status in ("bound", "stale") or mention.is_reported):
                 candidates = tuple(self._candidate(mention, expression) for expression in verdict.expressions)
                 matches.append(NumberMatch(mention.passage, mention.number, verdict.status, candidates, verdict.detail))
-        return matches
+        return sorted(matches, key=lambda match: match.passage.offset(match.number.start))
 
     def _candidate(self, mention: Mention, expression: str) -> Candidate:
         outcome = self._analyser.reader.outcome("claim", expression)

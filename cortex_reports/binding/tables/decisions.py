@@ -9,7 +9,7 @@ from cortex_reports.binding.facts import Fact
 from cortex_reports.binding.matches import MatchStatus
 from cortex_reports.binding.tables.entries import Axis, TableEntry, lines_of
 from cortex_reports.binding.tables.labels import LabelEvidence
-from cortex_reports.binding.tables.ranking import RankedFact
+from cortex_reports.binding.tables.ranking import FARTHEST_IF_STALE, RankedFact, is_meant_instead
 from cortex_reports.binding.tables.strands import Strand
 from cortex_reports.language.captions import names_a_variant
 from cortex_reports.language.concepts import NO_WORDS, Words
@@ -24,8 +24,7 @@ _TELLING = 6.0
 # As shares of a row or a column.
 _FITS = 0.7
 _FITS_IF_NAMED = 0.4
-# As factors between a stale number and its source.
-_FARTHEST = 4.0
+# As a factor between a stale number and its source.
 _FARTHEST_BY_LABELS = 2.0
 
 
@@ -90,8 +89,7 @@ class TableJudge:
             return True
         if not math.isclose(best.value, rival.value, rel_tol=1e-9):
             # One file may hold a measurement twice, once rounded.
-            is_restated = rival.holds and _is_restated(best, rival)
-            return is_restated
+            return rival.holds and _is_restated(best, rival)
         if _are_neighbours(best.fact, rival.fact):
             return margin >= _MARGIN_OF_EQUALS
         has_unwritten_digits = not math.isclose(best.value, entry.rounding.value) and not entry.rounding.counts
@@ -113,7 +111,7 @@ class TableJudge:
     def _names(self, axis: Axis, fact: Fact) -> bool:
         if self._labels.explains(axis, fact):
             return True
-        matched = axis.words & self._index.words_of(fact)
+        matched = (axis.words & self._index.words_of(fact)) - self._labels.plain_words
         is_telling = any(not matched <= other.words for other in axis.parallels) or len(axis.parallels) == 1
         return bool(matched) and is_telling and not self._names_a_rival(axis, fact)
 
@@ -173,15 +171,19 @@ class TableJudge:
     def _is_stale(self, entry: TableEntry, best: RankedFact) -> bool:
         fact = best.fact
         distance = entry.rounding.distance(best.value)
-        is_absurd = distance > _FARTHEST or (best.scale.is_guess and fact.unit is None and not best.column_bits)
+        is_absurd = distance > FARTHEST_IF_STALE or (best.scale.is_guess and fact.unit is None and not best.column_bits)
         is_a_limit = entry.number.bound or entry.context.bound or entry.number.is_approximate
-        if is_absurd or is_a_limit or self._index.is_archived(fact.origin) or self._is_misplaced(entry, best):
+        if is_absurd or is_a_limit or best.score < _SURE:
+            return False
+        if self._index.is_archived(fact.origin) or self._is_misplaced(entry, best):
             return False
         if any(other.passage is not entry.passage for other in self._claimants[fact]):
             return False
         for rival in self._ranked[entry][1:]:
             is_same = math.isclose(rival.value, best.value, rel_tol=1e-3)
-            if not is_same and best.score - rival.score < (_MARGIN if rival.holds else _MARGIN_OF_EQUALS):
+            if is_same or is_meant_instead(entry, best, rival):
+                continue
+            if best.score - rival.score < (_MARGIN if rival.holds else _MARGIN_OF_EQUALS):
                 return False
 
         row_fit = _fit(best.in_row, best.row_bits, entry)

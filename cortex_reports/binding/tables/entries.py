@@ -1,13 +1,12 @@
 """A table's numbers, each with the labels of its row and column."""
 
 import math
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from cortex_reports.analysis.analyser import Analysis
-from cortex_reports.analysis.result_numbers import is_result_like
+from cortex_reports.analysis.result_numbers import is_result_like, may_be_result
 from cortex_reports.binding.index import FactIndex
 from cortex_reports.binding.scales import Rounding, rounding_of
 from cortex_reports.claims.claims import Claim
@@ -15,9 +14,7 @@ from cortex_reports.docs.model import Cell, Passage, Table
 from cortex_reports.language.concepts import Words
 from cortex_reports.language.number_context import NumberContext
 from cortex_reports.language.numbers import WrittenNumber
-from cortex_reports.language.result_numbers import names_a_setting
 
-_LETTER = re.compile(r"[^\W\d_]")
 _LONGEST_LABEL = 120
 _LONGEST_ASIDE = 40
 # Few facts say little of how common a value is, so this many others are supposed.
@@ -51,8 +48,6 @@ class TableEntry:
     """Those that follow it in its cell."""
     bits: float
     """How unlikely it is that a fact rounds to it by chance."""
-    is_whole_number: bool
-    """Whether it is a result only if a source shows that it is."""
     claim: Claim | None
     """A number that has a marker still helps to decide those beside it."""
 
@@ -104,21 +99,13 @@ class EntryReader:
         claims = self._claims_in(passage)
         found = {}
         for number in prose.of(passage).numbers:
-            if any(alt_text.holds(number.start) for alt_text in passage.images):
+            if any(badge.alt.holds(number.start) for badge in passage.badges):
                 continue
             if number.digits in claims or is_result_like(prose, passage, number):
                 found[number] = False
-            elif self._may_be_count(passage, passage.cell, number):
+            elif may_be_result(prose, passage, number):
                 found[number] = True
         return found
-
-    def _may_be_count(self, passage: Passage, cell: Cell, number: WrittenNumber) -> bool:
-        words = passage.text.split()
-        opens_short_cell = not passage.text[: number.start].strip("~≈ ") and len(words) <= 2
-        is_own_word = not _LETTER.match(passage.text, number.end)
-        if cell.column == 0 or not opens_short_cell or not is_own_word:
-            return False
-        return not any(map(names_a_setting, self._analysis.prose.headers(cell)))
 
     def _claims_in(self, passage: Passage) -> dict[tuple[int, int], Claim]:
         claims = self._analysis.claims_in.get(passage, ())
@@ -144,7 +131,6 @@ class EntryReader:
                 column,
                 own_words=self._index.words_in("" if number.total else aside),
                 bits=self._bits_of(rounding),
-                is_whole_number=numbers[number],
                 claim=claims.get(number.digits),
             )
 

@@ -123,9 +123,11 @@ class TableMatcher:
         else:
             decision = _decide_formula(entry, holding, trials[0])
         candidates = [*calculated, *match.candidates]
-        if decision.status == "ambiguous":
+        if decision.status == "ambiguous" and best.score < _SURE_FORMULA:
             candidates.sort(key=lambda candidate: -candidate.score)
-        return NumberMatch(entry.passage, entry.number, decision.status, tuple(candidates[:_MOST_CANDIDATES]), decision.detail)
+        return NumberMatch(
+            entry.passage, entry.number, decision.status, tuple(candidates[:_MOST_CANDIDATES]), decision.detail
+        )
 
 
 def _decide_formula(entry: TableEntry, holding: Sequence[Calculation], trial: TriedExpression) -> Decision:
@@ -146,7 +148,7 @@ def _as_check_sees_it(decision: Decision, trial: TriedExpression) -> Decision:
     if decision.status == "bound":
         is_clean = trial.holds and not trial.fault
         return decision if is_clean else Decision("ambiguous", trial.fault or trial.difference)
-    if trial.is_stale and not trial.fault:
+    if trial.is_stale:
         return Decision("stale", trial.difference)
     return Decision("ambiguous" if trial.holds else "unmatched", trial.fault)
 

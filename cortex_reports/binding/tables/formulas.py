@@ -114,7 +114,11 @@ class FormulaFinder:
             one, other = operands(self._place(entry)[0])
             if one is None or other is None:
                 continue
+            if function != "ratio" and _is_baseline(other) and not _is_baseline(one):
+                return
             holds = _holds(entry, function, self._known[one], self._known[other])
+            if one is other and not holds:
+                continue
             misses += not holds
             if 2 * misses > max(2, len(line)):
                 return
@@ -137,11 +141,14 @@ def is_said_to_be_a_change(entry: TableEntry) -> bool:
 def _prior(entry: TableEntry, function: str, one: TableEntry, other: TableEntry) -> float:
     bits = _SAID_TO_BE_A_CHANGE if is_said_to_be_a_change(entry) else 0
     if function in ("delta", "rel"):
-        is_baseline = [BEFORE in each.row_axis.words | each.column_axis.words for each in (one, other)]
         stands_first = (one.row, one.slot) < (other.row, other.slot)
-        if is_baseline[0] > is_baseline[1] or (is_baseline[0] == is_baseline[1] and stands_first):
+        if stands_first or _is_baseline(one):
             bits += _BASELINE_FIRST
     return bits
+
+
+def _is_baseline(entry: TableEntry) -> bool:
+    return BEFORE in entry.row_axis.words | entry.column_axis.words
 
 
 def _unit_of(entry: TableEntry) -> str | None:

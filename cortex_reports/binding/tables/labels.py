@@ -1,5 +1,6 @@
 """What a number's labels say for a fact, and against it."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -12,16 +13,26 @@ from cortex_reports.model.metric import metric_named
 from cortex_reports.model.run import Measurement
 from cortex_reports.model.text import name_key
 
+_NUMBERED_NAME = re.compile(
+    r"""
+    (?<![a-z]) ([a-z]{2,}) [ _@-]?    # Top-
+    (\d{1,6}) ((?:[.,]\d+)*)          # 5, or 3.1
+    """,
+    re.VERBOSE,
+)
+
 _NEAR_WEIGHT = 0.6
 _FAR_WEIGHT = 0.4
 _SPELLED_ALIKE = 1.5
 _SAME_KIND = 1.0
-_UNSAID_WORD = -0.4
-_MOST_UNSAID = 5
+_UNSAID_WORD = -0.6
+_MOST_UNSAID = 8
 _SPREAD = 3.0
-_COMPUTED = -1.5
+_COMPUTED = -2.5
+_COUNT_WITH_DECIMALS = -5.0
 _POOLED = -1.5
 _RAW_IN_KNOWN_FORMAT = -3.0
+_COUNTS = ("count", "n", "correct")
 _SPREADS = ("stddev", "stderr")
 
 
@@ -35,6 +46,7 @@ class LabelEvidence:
         self.plain_words = concepts.listed("plain_label") | {OURS, WHOLE, AFTER, CHANGE}
         """Those that a label may have though its source does not."""
         self._statistics = concepts.listed("statistic")
+        self._categories = concepts.listed("question_category")
         self._bits_of_words: dict[Words, float] = {NO_WORDS: 0}
         self._bits_of_fact: dict[Fact, float] = {}
         self._bits_on_axis: dict[tuple[Axis, Fact], float] = {}
@@ -45,6 +57,8 @@ class LabelEvidence:
         bits += self._of_words(entry.own_words & words) + self._in_setting(fact)
         unsaid = self.index.inner_words_of(fact) - entry.row_axis.words - entry.column_axis.words
         bits += _UNSAID_WORD * min(_MOST_UNSAID, len(unsaid - self.setting.near_words - {WHOLE}))
+        if entry.number.is_decimal and fact.function in _COUNTS:
+            bits += _COUNT_WITH_DECIMALS
         if entry.number.is_spread:
             bits += _SPREAD if fact.metric.statistic in _SPREADS else -_SPREAD
         return bits
@@ -107,11 +121,13 @@ class LabelEvidence:
         yield from self.setting.features_of(fact.origin)[1]
 
     def rule_out(self, entry: TableEntry, fact: Fact) -> bool:
-        """Whether they name another k, percentile, benchmark or phase than the fact has."""
+        """Whether they name another k, percentile, category or benchmark than the fact has."""
         index = self.index
         words = index.words_of(fact)
         said = entry.row_axis.words | entry.column_axis.words | entry.own_words
-        if _differ(cutoffs(said), cutoffs(words)) or _has_other_cutoff(entry, fact):
+        if _differ(cutoffs(said), cutoffs(words)) or _has_other_number(entry, fact):
+            return True
+        if _differ(said & self._categories, words & self._categories):
             return True
         if not entry.number.is_spread and not entry.slot[1]:
             measured = index.words_in(fact.path[-1]) & self._statistics
@@ -138,14 +154,25 @@ def _differ(said: Words, stated: Words) -> bool:
     return bool(said and stated) and said.isdisjoint(stated)
 
 
-def _has_other_cutoff(entry: TableEntry, fact: Fact) -> bool:
-    """`Top-5` is no cutoff among a label's words, since it is as often a setting. Against `top1` it is one."""
-    metric = fact.metric
-    if metric.cutoff is None:
+def _has_other_number(entry: TableEntry, fact: Fact) -> bool:
+    """Whether a label numbers a name otherwise than the fact does, as `Top-5` and `top1Rate` do."""
+    said = _numbered_names((entry.row_axis.text, entry.column_axis.text))
+    if not said:
         return False
-    said = {metric_named(axis.text).cutoff for axis in (entry.row_axis, entry.column_axis)} - {None}
-    numbers = entry.row_axis.words | entry.column_axis.words
-    return bool(said) and metric.cutoff not in said and str(metric.cutoff) not in numbers
+    within_file = _numbered_names(fact.path[2:])
+    for name, numbers in said.items():
+        if name in within_file and numbers.isdisjoint(_numbered_names(fact.path + fact.names)[name]):
+            return True
+    return False
+
+
+@lru_cache(maxsize=65536)
+def _numbered_names(texts: tuple[str, ...]) -> dict[str, set[str]]:
+    """A version may be written with or without its dots."""
+    found: dict[str, set[str]] = {}
+    for name, number, rest in _NUMBERED_NAME.findall(";".join(texts).lower()):
+        found.setdefault(name, set()).update((str(int(number)), name_key(number + rest)))
+    return found
 
 
 @lru_cache(maxsize=4096)

@@ -9,6 +9,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 
 from cortex_reports.binding.facts import Fact, Origin
 from cortex_reports.binding.scales import StoredScale
@@ -17,19 +18,24 @@ from cortex_reports.binding.tables.labels import LabelEvidence
 from cortex_reports.binding.tables.strands import Strand, StrandFinder
 from cortex_reports.language.concepts import Words
 
+FARTHEST_IF_STALE = 4.0
+"""As a factor between a number and its source."""
+
 _MOST_HITS = 12
 _FEW_HITS = 60
 _MOST_FILES = 6
 _MOST_OF_A_FILE = 150
 _STRANDS_FOLLOWED = 3
-_MOST_MEMBERS = 400
 _MOST_POINTED_AT = 3
-_MOST_NAMED = 200
+_FEW_NAMED = 20
+_MOST_NAMED = 150
 _GUESSED_SCALE = 1.5
-_DIFFERS = 4.0
-_NEARNESS = 3.0
+_DIFFERS = 6.0
+_NEAREST = 1 / 32
+_SAME_TOTAL = 3.0
 _OTHER_METRIC = 2.0
 _CLOSE_RIVAL = 3.0
+_CLEAR_LEAD = 2.5
 _MOST_FOR_A_FILE = 8.0
 
 
@@ -40,6 +46,8 @@ class RankedFact:
     holds: bool
     label_bits: float
     score: float = 0
+    match_bits: float = 0
+    """The part of the score that its value earns."""
     in_row: Strand | None = None
     in_column: Strand | None = None
     row_bits: float = 0
@@ -67,12 +75,14 @@ class TableRanking:
         self.ranked = {entry: self._rank(entry) for entry in entries}
         """The best first."""
         self._prefer_the_file_that_fits()
+        for entry, options in self.ranked.items():
+            _put_first_what_is_meant(entry, options)
 
-    def _named_by_column(self, entry: TableEntry, fact: Fact) -> float:
-        return self._labels.on_axis(entry.column_axis, fact)
+    def _named_by_column(self, entry: TableEntry, fact: Fact) -> Words:
+        return entry.column_axis.words & self._index.words_of(fact)
 
-    def _named_by_row(self, entry: TableEntry, fact: Fact) -> float:
-        return self._labels.on_axis(entry.row_axis, fact)
+    def _named_by_row(self, entry: TableEntry, fact: Fact) -> Words:
+        return entry.row_axis.words & self._index.words_of(fact)
 
     def _weigh_files(self, entries: Sequence[TableEntry]) -> dict[Origin, float]:
         """Roughly how much of the table each file explains."""
@@ -129,7 +139,7 @@ class TableRanking:
         leading = [*self._in_row[entry.row][:1], *self._in_column[entry.slot][:1]]
         if len(leading) < 2 or not all(entry in strand.gains for strand in leading):
             return False
-        return any(all(strand.pattern.fits(fact) for strand in leading) for fact in self._options[entry])
+        return any(all(fact in strand.members for strand in leading) for fact in self._options[entry])
 
     def _add_options(self, entry: TableEntry, facts: Iterable[Fact]) -> None:
         options = self._options[entry]
@@ -147,30 +157,22 @@ class TableRanking:
         in_column = self._in_column[entry.slot][:_STRANDS_FOLLOWED]
         for strands, crossing, axis in ((in_row, in_column, entry.column_axis), (in_column, in_row, entry.row_axis)):
             for strand in strands:
-                if len(strand.members) > _MOST_MEMBERS:
-                    continue
-                named = self._facts_named_by(axis)
-                members = [fact for fact in strand.members if fact in named]
-                yield from self._best_named(entry, members)
-                for other in crossing:
-                    if len(strand.members) <= len(other.members):
-                        yield from self._best_named(entry, list(filter(other.pattern.fits, strand.members)))
+                yield from self._best_named(entry, strand.members & self._facts_named_by(axis))
+                if strands is in_row:
+                    for other in crossing:
+                        yield from self._best_named(entry, strand.members & other.members)
 
     def _named(self, entry: TableEntry) -> list[Fact]:
         """By the labels alone."""
         axes = [axis for axis in (entry.row_axis, entry.column_axis) if axis.words - self._labels.plain_words]
         axes = axes or [entry.row_axis, entry.column_axis]
         named = set.intersection(*map(self._facts_named_by, axes))
-        for words in (entry.row_axis.words | entry.column_axis.words, self._labels.setting.near_words):
-            named = self._narrowed(named, words)
-        if len(named) > _MOST_NAMED:
-            return []
-        return self._best_named(entry, sorted(named, key=lambda fact: fact.path))
+        return self._best_named(entry, named)
 
     def _narrowed(self, facts: set[Fact], words: Words) -> set[Fact]:
         """By each word that some of them have, the rarest first, until they are few."""
         for word in sorted(words, key=lambda word: (self._index.count_with_word(word), word)):
-            if len(facts) <= _FEW_HITS:
+            if len(facts) <= _FEW_NAMED:
                 break
             facts = facts & self._index.with_word(word) or facts
         return facts
@@ -184,25 +186,27 @@ class TableRanking:
             self._named_by[axis] = set().union(*map(self._index.with_word, rarest))
         return self._named_by[axis]
 
-    def _best_named(self, entry: TableEntry, facts: Sequence[Fact]) -> list[Fact]:
-        if len(facts) <= _MOST_POINTED_AT:
-            return list(facts)
-        best = heapq.nlargest(4 * _MOST_POINTED_AT, facts, key=lambda fact: self._labels.bits(entry, fact))
-        return [fact for fact in best if self._is_plausible(entry, fact)][:_MOST_POINTED_AT]
-
-    def _is_plausible(self, entry: TableEntry, fact: Fact) -> bool:
-        scale = entry.rounding.nearest_scale(fact)
-        return scale is not None and entry.rounding.distance(fact.value * scale.factor) < _FEW_HITS
+    def _best_named(self, entry: TableEntry, facts: set[Fact]) -> list[Fact]:
+        setting = self._labels.setting
+        for words in (entry.row_axis.words | entry.column_axis.words, setting.near_words, setting.far_words):
+            facts = self._narrowed(facts, words)
+        if len(facts) > _MOST_NAMED:
+            return []
+        weighed = []
+        for fact in facts:
+            if scale := entry.rounding.nearest_scale(fact):
+                bits = self._labels.bits(entry, fact) + _bits_of_difference(entry, fact, scale)
+                weighed.append((-bits, fact.path, fact))
+        return [fact for *_, fact in heapq.nsmallest(_MOST_POINTED_AT, weighed, key=itemgetter(0, 1))]
 
     def _score(self, entry: TableEntry, option: RankedFact) -> None:
         fact = option.fact
         option.row_bits, option.in_row = _best_support(self._in_row[entry.row], entry, fact)
         option.column_bits, option.in_column = _best_support(self._in_column[entry.slot], entry, fact)
-        match_bits = entry.bits
-        if not option.holds:
-            match_bits = -_DIFFERS - _NEARNESS * math.log2(entry.rounding.distance(option.value))
+        match_bits = entry.bits if option.holds else _bits_of_difference(entry, fact, option.scale)
         if self._labels.names_other_metric(entry, fact):
             match_bits -= _OTHER_METRIC
+        option.match_bits = match_bits
         choice = math.log2(len(self._index.facts))
         option.score = match_bits - choice + option.label_bits + option.row_bits + option.column_bits
 
@@ -228,6 +232,33 @@ class TableRanking:
             options.sort(key=_best_first)
 
 
+def _bits_of_difference(entry: TableEntry, fact: Fact, scale: StoredScale) -> float:
+    """A number that is out of date is mostly still close to its source."""
+    distance = entry.rounding.distance(fact.value * scale.factor)
+    bits = -_DIFFERS - math.log2(max(_NEAREST, distance - 1))
+    if entry.rounding.counts and fact.counts and entry.rounding.counts[1] == fact.counts[1]:
+        bits += _SAME_TOTAL
+    return bits
+
+
+def is_meant_instead(entry: TableEntry, differing: RankedFact, matching: RankedFact) -> bool:
+    """Whether all but the value speaks for the first. A stale number often still matches some other run or field."""
+    if differing.holds or not matching.holds or not (differing.in_row or differing.in_column):
+        return False
+    lead = (differing.score - differing.match_bits) - (matching.score - matching.match_bits)
+    is_named_as_well = differing.label_bits >= matching.label_bits - 1
+    is_near = entry.rounding.distance(differing.value) <= FARTHEST_IF_STALE
+    return is_near and is_named_as_well and lead >= _CLEAR_LEAD
+
+
+def _put_first_what_is_meant(entry: TableEntry, options: list[RankedFact]) -> None:
+    for option in options[1:]:
+        if is_meant_instead(entry, option, options[0]):
+            options.remove(option)
+            options.insert(0, option)
+            return
+
+
 def _best_first(option: RankedFact) -> tuple[float, int]:
     return -round(option.score, 6), len(option.fact.path)
 
@@ -235,6 +266,6 @@ def _best_first(option: RankedFact) -> tuple[float, int]:
 def _best_support(strands: Sequence[Strand], entry: TableEntry, fact: Fact) -> tuple[float, Strand | None]:
     best: tuple[float, Strand | None] = (0, None)
     for strand in strands:
-        if strand.pattern.fits(fact) and (bits := strand.support(entry, fact)) > best[0]:
+        if fact in strand.members and (bits := strand.support(entry, fact)) > best[0]:
             best = (bits, strand)
     return best

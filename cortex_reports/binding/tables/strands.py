@@ -12,15 +12,20 @@ from typing import NamedTuple
 from cortex_reports.binding.facts import Fact
 from cortex_reports.binding.index import FactIndex
 from cortex_reports.binding.tables.entries import TableEntry
+from cortex_reports.language.concepts import Words
 
 _MOST_WEIGHED = 20
 _MOST_KEPT = 10
 _SHORT_LINE = 3
 _MISS = 0.5
+_NAMED = 1.5
 _LOOSENESS = 1.5
 _FILE_PARTS = 2
 
 Path = tuple[str, ...]
+_Found = tuple[tuple[TableEntry, Fact], ...]
+Naming = Callable[[TableEntry, Fact], Words]
+"""The words that a fact shares with the label that crosses the line at an entry."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +75,7 @@ class Strand:
     """One explanation of a row or a column."""
 
     pattern: StrandPattern
-    members: Sequence[Fact]
+    members: set[Fact]
     line: Sequence[TableEntry]
     gains: dict[TableEntry, float] = field(default_factory=dict)
     """The bits that each entry earns which it explains."""
@@ -95,34 +100,58 @@ class StrandFinder:
 
     def __init__(self, index: FactIndex) -> None:
         self._index = index
-        self._members: dict[StrandPattern, list[Fact]] = {}
+        self._costs: dict[tuple[StrandPattern, Words], float] = {}
+        self._members: dict[StrandPattern, set[Fact]] = {}
 
     def strands(
         self,
         line: Sequence[TableEntry],
         hits: Mapping[TableEntry, Sequence[Fact]],
-        naming: Callable[[TableEntry, Fact], float],
+        naming: Naming,
     ) -> list[Strand]:
-        """The best first. `hits` are the likeliest first, and `naming` is what the crossing label says for one."""
+        """The best first, as `hits` are."""
         if len(line) < 2:
             return []
         strands = []
         for pattern, found in _likeliest(_patterns_in(line, hits), len(line)):
             strand = Strand(pattern, self._members_of(pattern), line)
-            _assign(strand, found, naming)
+            self._assign(strand, found, naming)
             if strand.bits > 0:
                 strands.append(strand)
         return sorted(strands, key=lambda strand: -strand.bits)[:_MOST_KEPT]
 
-    def _members_of(self, pattern: StrandPattern) -> list[Fact]:
+    def _assign(self, strand: Strand, found: _Found, naming: Naming) -> None:
+        """Gives each entry its own member, the best named first."""
+        costs = [(self._cost_of_choice(strand, naming(entry, fact)), entry, fact) for entry, fact in found]
+        values = set()
+        for cost, entry, fact in sorted(costs, key=itemgetter(0)):
+            holder = strand.taken.get(fact)
+            if entry in strand.gains or (holder and holder.passage is not entry.passage):
+                continue
+            gain = max(0, entry.bits - cost)
+            # A value that recurs in the line, or says the same as another in its cell, is less of a surprise.
+            is_repeat = holder or entry.rounding.value in values
+            strand.gains[entry] = gain / 2 if is_repeat else gain
+            strand.taken[fact] = entry
+            values.add(entry.rounding.value)
+        strand.bits = sum(strand.gains.values()) - _MISS * (len(strand.line) - len(strand.gains))
+
+    def _cost_of_choice(self, strand: Strand, words: Words) -> float:
+        """In bits: among the members that the label names as well as it does this one."""
+        if (strand.pattern, words) not in self._costs:
+            alike = strand.members
+            for word in words:
+                alike = alike & self._index.with_word(word)
+            is_named = len(alike) < len(strand.members)
+            self._costs[strand.pattern, words] = math.log2(len(alike)) - (_NAMED if is_named else 0)
+        return self._costs[strand.pattern, words]
+
+    def _members_of(self, pattern: StrandPattern) -> set[Fact]:
         if pattern not in self._members:
             parts = pattern.parts if isinstance(pattern.parts, tuple) else (pattern.parts,)
             fewest = min(map(self._index.with_part, parts), key=len)
-            self._members[pattern] = list(filter(pattern.fits, fewest))
+            self._members[pattern] = set(filter(pattern.fits, fewest))
         return self._members[pattern]
-
-
-_Found = tuple[tuple[TableEntry, Fact], ...]
 
 
 def _patterns_in(
@@ -159,21 +188,3 @@ def _likeliest(
 
     shared = sorted(tightest, key=promise, reverse=True)[:_MOST_WEIGHED]
     return [(tightest[found], found) for found in shared] + alone
-
-
-def _assign(strand: Strand, found: _Found, naming: Callable[[TableEntry, Fact], float]) -> None:
-    """Gives each entry its own member, the best named first. Choosing one costs bits, unless the label names it."""
-    choice = math.log2(len(strand.members))
-    named = [(min(choice + 1, naming(entry, fact)), entry, fact) for entry, fact in found]
-    values = set()
-    for bits, entry, fact in sorted(named, key=lambda each: -each[0]):
-        holder = strand.taken.get(fact)
-        if entry in strand.gains or (holder and holder.passage is not entry.passage):
-            continue
-        gain = max(0, entry.bits - choice + bits)
-        # A value that recurs in the line, or says the same as another in its cell, is less of a surprise.
-        is_repeat = holder or entry.rounding.value in values
-        strand.gains[entry] = gain / 2 if is_repeat else gain
-        strand.taken[fact] = entry
-        values.add(entry.rounding.value)
-    strand.bits = sum(strand.gains.values()) - _MISS * (len(strand.line) - len(strand.gains))

@@ -15,6 +15,7 @@ _MOST_FIELDS = 80
 _RECORDS_SAMPLED = 30
 _MOST_SELECTING_FIELDS = 4
 _MOST_FIELDS_TRIED = 8
+_LARGEST_ODD_SETTING = 100
 _MOST_GROUPS = 40
 _MOST_GROUPING_FIELDS = 5
 _MOST_FIELDS_PAIRED = 3
@@ -25,7 +26,9 @@ _SWEPT_SETTING = re.compile(
     ) $"""
 )
 _CHANGES_WITH_EACH_RUN = re.compile(r"(?i)date|time|host|hash|commit|uuid|sha\b|_at$")
-_IDENTIFIERS = frozenset({"id", "idx", "index", "category", "seed", "timestamp", "version", "port", "pid", "year"})
+_IDENTIFIERS = frozenset(
+    {"id", "idx", "index", "category", "seed", "timestamp", "version", "port", "pid", "year", "rank"}
+)
 
 
 @lru_cache(maxsize=4096)
@@ -89,7 +92,7 @@ class RecordColumns:
                 is_name = False
             else:
                 continue
-            is_first = position == 0 and all(isinstance(value, int) for value in distinct)
+            is_first = position == 0 and all(map(_looks_chosen, distinct))
             if is_name or is_first or _SWEPT_SETTING.search(keys[-1]):
                 is_passing = bool(_CHANGES_WITH_EACH_RUN.search(keys[-1]))
                 ranked.append((is_passing, not is_name, position, keys))
@@ -115,12 +118,12 @@ class RecordColumns:
 
     def groupings(self) -> list[tuple[Keys, ...]]:
         """Single fields, then pairs, whose values recur."""
-        fields = []
+        usable: list[Keys] = []
         for keys in self._labels:
             groups = len(set(self.columns[keys]))
-            if groups <= _MOST_GROUPS and groups < self.size:
-                fields.append((groups > self.size / 2, keys))
-        usable = [keys for _, keys in sorted(fields, key=lambda field: field[0])][:_MOST_GROUPING_FIELDS]
+            is_new = not any(self._are_one_grouping(keys, other) for other in usable)
+            if groups <= _MOST_GROUPS and groups < self.size and is_new and len(usable) < _MOST_GROUPING_FIELDS:
+                usable.append(keys)
         groupings: list[tuple[Keys, ...]] = [(keys,) for keys in usable]
         for pair in combinations(usable[:_MOST_FIELDS_PAIRED], 2):
             groups = len(set(self.labels_by(pair)))
@@ -129,6 +132,10 @@ class RecordColumns:
                 groupings.append(pair)
         return groupings
 
+    def _are_one_grouping(self, one: Keys, other: Keys) -> bool:
+        together = len(set(self.labels_by((one, other))))
+        return together == len(set(self.columns[one])) == len(set(self.columns[other]))
+
     def groups_by(self, fields: Sequence[Keys]) -> dict[tuple[Any, ...], list[int]]:
         """The positions of each group's records."""
         groups = defaultdict(list)
@@ -136,6 +143,13 @@ class RecordColumns:
             if None not in label:
                 groups[label].append(position)
         return groups
+
+
+def _looks_chosen(value: object) -> bool:
+    """As the sizes of a sweep do, and timings do not."""
+    if not isinstance(value, int):
+        return False
+    return value <= _LARGEST_ODD_SETTING or value % 10 == 0 or value.bit_count() == 1
 
 
 def _is_number_or_verdict(value: object) -> bool:
