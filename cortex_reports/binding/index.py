@@ -136,7 +136,7 @@ class FactIndex:
     def word_bits(self, word: str) -> float:
         """How much it says that a fact has this word: the rarer, the more."""
         if word not in self._word_bits:
-            rarity = math.log2(len(self.facts) / max(1, self.count_with_word(word)))
+            rarity = math.log2(max(1, len(self.facts)) / max(1, self.count_with_word(word)))
             self._word_bits[word] = min(_MOST_WORD_BITS, _FEWEST_WORD_BITS + max(0, rarity))
         return self._word_bits[word]
 

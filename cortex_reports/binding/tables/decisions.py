@@ -1,6 +1,7 @@
 """Whether the best fact for a number is sure enough to write, or to call the number stale."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -9,23 +10,25 @@ from cortex_reports.binding.facts import Fact
 from cortex_reports.binding.matches import MatchStatus
 from cortex_reports.binding.tables.entries import Axis, TableEntry, lines_of
 from cortex_reports.binding.tables.labels import LabelEvidence
-from cortex_reports.binding.tables.ranking import FARTHEST_IF_STALE, RankedFact, is_meant_instead
-from cortex_reports.binding.tables.strands import Strand
-from cortex_reports.language.captions import names_a_variant
+from cortex_reports.binding.tables.ranking import FARTHEST_IF_STALE, SUPPORTED, RankedFact, is_meant_instead
 from cortex_reports.language.concepts import NO_WORDS, Words
 
 # In bits.
 _SURE = 4.0
 _MARGIN = 2.5
 _MARGIN_OF_EQUALS = 0.75
-_SUPPORTED = 4.0
 _WELL_SUPPORTED = 10.0
 _TELLING = 6.0
+_COMMON = 5.0
 # As shares of a row or a column.
 _FITS = 0.7
 _FITS_IF_NAMED = 0.4
 # As a factor between a stale number and its source.
 _FARTHEST_BY_LABELS = 2.0
+_DRIFT = 1.2
+
+_FEWEST_DRIFTING = 3
+_ONE_FIGURE = re.compile(r"[1-9],?00[0,]*")
 
 
 class Decision(NamedTuple):
@@ -42,6 +45,10 @@ class TableJudge:
         rows, columns = lines_of(list(ranked))
         self._shared_in_row = {row[0].row: self._shared_words(row) for row in rows}
         self._shared_in_column = {column[0].slot: self._shared_words(column) for column in columns}
+        self._lines_through: dict[TableEntry, list[list[TableEntry]]] = defaultdict(list)
+        for line in (*rows, *columns):
+            for entry in line:
+                self._lines_through[entry].append(line)
         self._claimants: dict[Fact, list[TableEntry]] = defaultdict(list)
         for entry, option in self._best.items():
             self._claimants[option.fact].append(entry)
@@ -85,7 +92,9 @@ class TableJudge:
 
     def _leads(self, entry: TableEntry, best: RankedFact, rival: RankedFact) -> bool:
         margin = best.score - rival.score
-        if margin >= _MARGIN:
+        if margin < _WELL_SUPPORTED and self._is_named_better(entry, rival, best):
+            return False
+        if margin >= _MARGIN or rival.fact.is_positional:
             return True
         if not math.isclose(best.value, rival.value, rel_tol=1e-9):
             # One file may hold a measurement twice, once rounded.
@@ -96,38 +105,43 @@ class TableJudge:
         is_one_file = best.fact.origin is rival.fact.origin
         return is_one_file or has_unwritten_digits or best.row_bits + best.column_bits >= _WELL_SUPPORTED
 
+    def _is_named_better(self, entry: TableEntry, rival: RankedFact, best: RankedFact) -> bool:
+        """Whether a label names another value of the same file, and the other label does not object."""
+        if rival.holds or rival.fact.origin is not best.fact.origin:
+            return False
+        pairs = zip(self._labels.on_axes(entry, rival.fact), self._labels.on_axes(entry, best.fact), strict=True)
+        leads = [theirs - ours for theirs, ours in pairs]
+        return min(leads) >= 0 and max(leads) >= SUPPORTED and rival.label_bits > best.label_bits
+
     def _is_accounted_for(self, entry: TableEntry, best: RankedFact) -> bool:
         """Its row must be about the fact, and so must its column: by the label, or by the numbers in it."""
+        if entry.bits < _COMMON and not self._is_placed(entry, best):
+            return False
         row = (entry.row_axis, best.row_bits, best.in_column, best.column_bits)
         column = (entry.column_axis, best.column_bits, best.in_row, best.row_bits)
         for axis, own_bits, crossing, crossing_bits in (row, column):
-            if own_bits >= _SUPPORTED or self._names(axis, best.fact):
+            if own_bits >= SUPPORTED or self._labels.names(axis, best.fact):
                 continue
             stands_out = crossing and entry.bits - math.log2(len(crossing.members)) >= _TELLING
-            if not stands_out or crossing_bits < _SUPPORTED or self._names_a_rival(axis, best.fact):
+            if not stands_out or crossing_bits < SUPPORTED or self._labels.names_a_rival(axis, best.fact):
                 return False
         return True
 
-    def _names(self, axis: Axis, fact: Fact) -> bool:
-        if self._labels.explains(axis, fact):
-            return True
-        matched = (axis.words & self._index.words_of(fact)) - self._labels.plain_words
-        is_telling = any(not matched <= other.words for other in axis.parallels) or len(axis.parallels) == 1
-        return bool(matched) and is_telling and not self._names_a_rival(axis, fact)
-
-    def _names_a_rival(self, axis: Axis, fact: Fact) -> bool:
-        system = self._index.concepts.reader.read(axis.text).first_system
-        return bool(system) and self._index.words_in(system or "").isdisjoint(self._index.words_of(fact))
+    def _is_placed(self, entry: TableEntry, best: RankedFact) -> bool:
+        """Whether a value as common as 0 or 100% would be this fact's, whatever it was."""
+        in_row = best.row_fit(entry) >= _FITS or self._labels.explains(entry.row_axis, best.fact)
+        in_column = best.column_fit(entry) >= _FITS or self._labels.explains(entry.column_axis, best.fact)
+        return in_row and in_column
 
     def _is_misplaced(self, entry: TableEntry, best: RankedFact) -> bool:
         """Whether another row's label names the fact better than its own does, or another column's."""
         fact = best.fact
-        is_supported = min(best.row_bits, best.column_bits) >= _SUPPORTED
+        is_supported = min(best.row_bits, best.column_bits) >= SUPPORTED
         if self._labels.names_other_phase(entry, fact) and not is_supported:
             return True
-        if self._labels.names_other_metric(entry, fact) and best.column_bits + best.row_bits < _SUPPORTED:
+        if self._labels.names_other_metric(entry, fact) and best.column_bits + best.row_bits < SUPPORTED:
             return True
-        if best.column_bits < _SUPPORTED and self._names_a_variant(entry.row_axis, fact):
+        if best.column_bits < SUPPORTED and self._labels.names_a_variant(entry.row_axis, fact):
             return True
         words = self._index.words_of(fact)
         for axis, shared, crossing in (
@@ -145,68 +159,71 @@ class TableJudge:
         has_numbers = any(other in (entry.row_axis, entry.column_axis) for entry in self._ranked)
         return has_numbers and self._labels.explains(other, fact) and not self._labels.is_spelled_out(own, fact)
 
-    def _names_a_variant(self, axis: Axis, fact: Fact) -> bool:
-        concepts = self._index.concepts
-        is_a_variant = self._index.words_of(fact) & concepts.listed("variant_word")
-        if is_a_variant or self._labels.explains(axis, fact):
-            return False
-        return names_a_variant(concepts.reader.read(axis.text))
-
     def _is_its_own(self, entry: TableEntry, best: RankedFact) -> bool:
         """One fact is not two cells, unless the labels of both name it in full."""
         rivals = [other for other in self._claimants[best.fact] if other.passage is not entry.passage]
         rivals = [other for other in rivals if self._best[other].holds]
-        if not rivals or not self._unexplained(entry, best.fact):
+        if not rivals or not self._labels.count_unexplained(entry, best.fact):
             return True
         own = self._standing(entry)
         return all(own >= self._standing(other) + _MARGIN for other in rivals)
 
     def _standing(self, entry: TableEntry) -> float:
         best = self._best[entry]
-        return best.score - _MARGIN * self._unexplained(entry, best.fact)
-
-    def _unexplained(self, entry: TableEntry, fact: Fact) -> int:
-        return sum(not self._labels.explains(axis, fact) for axis in (entry.row_axis, entry.column_axis))
+        return best.score - _MARGIN * self._labels.count_unexplained(entry, best.fact)
 
     def _is_stale(self, entry: TableEntry, best: RankedFact) -> bool:
         fact = best.fact
-        distance = entry.rounding.distance(best.value)
-        is_absurd = distance > FARTHEST_IF_STALE or (best.scale.is_guess and fact.unit is None and not best.column_bits)
-        is_a_limit = entry.number.bound or entry.context.bound or entry.number.is_approximate
-        if is_absurd or is_a_limit or best.score < _SURE:
-            return False
-        if self._index.is_archived(fact.origin) or self._is_misplaced(entry, best):
+        if not _may_be_stale(entry, best) or self._index.is_archived(fact.origin) or self._is_misplaced(entry, best):
             return False
         if any(other.passage is not entry.passage for other in self._claimants[fact]):
             return False
         for rival in self._ranked[entry][1:]:
-            is_same = math.isclose(rival.value, best.value, rel_tol=1e-3)
-            if is_same or is_meant_instead(entry, best, rival):
-                continue
-            if best.score - rival.score < (_MARGIN if rival.holds else _MARGIN_OF_EQUALS):
+            if rival.holds and best.score - rival.score < _MARGIN and not is_meant_instead(entry, best, rival):
                 return False
+        return self._is_vouched_for(entry, best) or self._is_named_beyond_doubt(entry, best)
 
-        row_fit = _fit(best.in_row, best.row_bits, entry)
-        column_fit = _fit(best.in_column, best.column_bits, entry)
-        if min(row_fit, column_fit) >= _FITS:
-            return True
-        row_is_sure = row_fit >= _FITS or self._names(entry.row_axis, fact)
-        column_is_sure = column_fit >= _FITS or self._names(entry.column_axis, fact)
-        if row_is_sure and column_is_sure and max(row_fit, column_fit) >= _FITS_IF_NAMED:
-            return True
-        return distance <= _FARTHEST_BY_LABELS and self._is_named_beyond_doubt(entry, best)
+    def _is_vouched_for(self, entry: TableEntry, best: RankedFact) -> bool:
+        """By the rest of its row and its column; or by one of them, where the labels name it too."""
+        row_fit = best.row_fit(entry)
+        column_fit = best.column_fit(entry)
+        row_is_sure = row_fit >= _FITS or self._labels.names(entry.row_axis, best.fact)
+        column_is_sure = column_fit >= _FITS or self._labels.names(entry.column_axis, best.fact)
+        return row_is_sure and column_is_sure and max(row_fit, column_fit) >= _FITS_IF_NAMED and best.score >= _SURE
 
     def _is_named_beyond_doubt(self, entry: TableEntry, best: RankedFact) -> bool:
-        axes = (entry.row_axis, entry.column_axis)
-        is_named = any(axis.words & self._index.words_of(best.fact) for axis in axes)
-        if not is_named or self._unexplained(entry, best.fact) or self._labels.names_other_phase(entry, best.fact):
+        fact = best.fact
+        is_named = any(self._labels.on_axes(entry, fact)) and not self._labels.count_unexplained(entry, fact)
+        is_near = entry.rounding.distance(best.value) <= _FARTHEST_BY_LABELS
+        if not is_named or not is_near or self._labels.names_other_phase(entry, fact):
             return False
+        if self._drifts_with_its_line(entry, best):
+            return True
         rivals = [rival for rival in self._ranked[entry][1:] if not math.isclose(rival.value, best.value, rel_tol=1e-3)]
-        return all(best.score - rival.score >= _MARGIN for rival in rivals)
+        return best.score >= _SURE and all(best.score - rival.score >= _MARGIN for rival in rivals)
+
+    def _drifts_with_its_line(self, entry: TableEntry, best: RankedFact) -> bool:
+        """A run that was repeated leaves a whole column, or row, a little off what its labels name."""
+        for line in self._lines_through[entry]:
+            close = set()
+            for other in line:
+                option = self._best.get(other)
+                is_of_the_file = option is not None and option.fact.origin is best.fact.origin
+                if option and is_of_the_file and other.rounding.distance(option.value) <= _DRIFT:
+                    close.add(option.fact)
+            if len(close) >= max(_FEWEST_DRIFTING, _FITS * len(line)):
+                return True
+        return False
 
 
-def _fit(strand: Strand | None, bits: float, entry: TableEntry) -> float:
-    return strand.fit(entry) if strand and bits >= _SUPPORTED else 0
+def _may_be_stale(entry: TableEntry, best: RankedFact) -> bool:
+    """Not if the number is a limit or a rough figure, nor if the source is absurd."""
+    is_rough = entry.number.is_approximate or _ONE_FIGURE.fullmatch(entry.number.text)
+    if is_rough or entry.number.bound or entry.context.bound:
+        return False
+    if best.scale.is_guess and best.fact.unit is None and not best.column_bits:
+        return False
+    return entry.rounding.distance(best.value) <= FARTHEST_IF_STALE
 
 
 def _are_neighbours(one: Fact, other: Fact) -> bool:

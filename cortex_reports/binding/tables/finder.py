@@ -112,6 +112,7 @@ class TableMatcher:
         is_only_pair = len({frozenset((each.first, each.second)) for each in found}) == 1
         if not holding and is_only_pair and is_said_to_be_a_change(entry) and entry.number.sign:
             is_stale = True
+        is_stale = is_stale and not _has_likely_source(match)
         shown = [best] if is_stale else holding[:2]
         trials = [self._try(entry, calculation.expression) for calculation in shown]
         if not trials or trials[0].value is None:

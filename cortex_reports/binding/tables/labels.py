@@ -8,6 +8,7 @@ from cortex_reports.binding.facts import Fact
 from cortex_reports.binding.index import FactIndex
 from cortex_reports.binding.tables.entries import Axis, TableEntry
 from cortex_reports.binding.tables.setting import TableSetting
+from cortex_reports.language.captions import names_a_variant
 from cortex_reports.language.concepts import AFTER, BEFORE, CHANGE, NO_WORDS, OURS, WHOLE, Words, cutoffs
 from cortex_reports.model.metric import metric_named
 from cortex_reports.model.run import Measurement
@@ -31,6 +32,7 @@ _SPREAD = 3.0
 _COMPUTED = -2.5
 _COUNT_WITH_DECIMALS = -5.0
 _POOLED = -1.5
+_POSITIONAL = -6.0
 _RAW_IN_KNOWN_FORMAT = -3.0
 _COUNTS = ("count", "n", "correct")
 _SPREADS = ("stddev", "stderr")
@@ -72,6 +74,32 @@ class LabelEvidence:
                 bits = _SAME_KIND
             self._bits_on_axis[axis, fact] = bits
         return self._bits_on_axis[axis, fact]
+
+    def on_axes(self, entry: TableEntry, fact: Fact) -> tuple[float, float]:
+        return self.on_axis(entry.row_axis, fact), self.on_axis(entry.column_axis, fact)
+
+    def names(self, axis: Axis, fact: Fact) -> bool:
+        """In full, or by a word that tells it from some label beside it."""
+        if self.explains(axis, fact):
+            return True
+        matched = (axis.words & self.index.words_of(fact)) - self.plain_words
+        is_telling = len(axis.parallels) == 1 or any(not matched <= other.words for other in axis.parallels)
+        return bool(matched) and is_telling and not self.names_a_rival(axis, fact)
+
+    def names_a_rival(self, axis: Axis, fact: Fact) -> bool:
+        system = self.index.concepts.reader.read(axis.text).first_system
+        return system is not None and self.index.words_in(system).isdisjoint(self.index.words_of(fact))
+
+    def names_a_variant(self, axis: Axis, fact: Fact) -> bool:
+        """As "without reranking" does, of a fact that is none."""
+        concepts = self.index.concepts
+        is_a_variant = self.index.words_of(fact) & concepts.listed("variant_word")
+        if is_a_variant or self.explains(axis, fact):
+            return False
+        return names_a_variant(concepts.reader.read(axis.text))
+
+    def count_unexplained(self, entry: TableEntry, fact: Fact) -> int:
+        return sum(not self.explains(axis, fact) for axis in (entry.row_axis, entry.column_axis))
 
     def is_spelled_out(self, axis: Axis, fact: Fact) -> bool:
         key = name_key(axis.text)
@@ -190,6 +218,8 @@ def _cost_of(fact: Fact) -> float:
     if isinstance(fact.found, Measurement):
         return 0
     cost = _COMPUTED if fact.function else 0
+    if fact.is_positional:
+        cost += _POSITIONAL
     if len(fact.origin.files) > 1:
         cost += _POOLED
     if not fact.origin.run.is_plain:

@@ -18,6 +18,8 @@ from cortex_reports.binding.tables.labels import LabelEvidence
 from cortex_reports.binding.tables.strands import Strand, StrandFinder
 from cortex_reports.language.concepts import Words
 
+SUPPORTED = 4.0
+"""The bits from which a row or a column counts as vouching for a fact."""
 FARTHEST_IF_STALE = 4.0
 """As a factor between a number and its source."""
 
@@ -28,7 +30,8 @@ _MOST_OF_A_FILE = 150
 _STRANDS_FOLLOWED = 3
 _MOST_POINTED_AT = 3
 _FEW_NAMED = 20
-_MOST_NAMED = 150
+_MOST_NAMED = 40
+_TOO_MANY_NAMED = 600
 _GUESSED_SCALE = 1.5
 _DIFFERS = 6.0
 _NEAREST = 1 / 32
@@ -52,6 +55,13 @@ class RankedFact:
     in_column: Strand | None = None
     row_bits: float = 0
     column_bits: float = 0
+
+    def row_fit(self, entry: TableEntry) -> float:
+        """The share of the row's other numbers that vouch for it."""
+        return self.in_row.fit(entry) if self.in_row and self.row_bits >= SUPPORTED else 0
+
+    def column_fit(self, entry: TableEntry) -> float:
+        return self.in_column.fit(entry) if self.in_column and self.column_bits >= SUPPORTED else 0
 
     @property
     def value(self) -> float:
@@ -190,10 +200,10 @@ class TableRanking:
         setting = self._labels.setting
         for words in (entry.row_axis.words | entry.column_axis.words, setting.near_words, setting.far_words):
             facts = self._narrowed(facts, words)
-        if len(facts) > _MOST_NAMED:
+        if len(facts) > _TOO_MANY_NAMED:
             return []
         weighed = []
-        for fact in facts:
+        for fact in heapq.nsmallest(_MOST_NAMED, facts, key=_plainest_first):
             if scale := entry.rounding.nearest_scale(fact):
                 bits = self._labels.bits(entry, fact) + _bits_of_difference(entry, fact, scale)
                 weighed.append((-bits, fact.path, fact))
@@ -257,6 +267,10 @@ def _put_first_what_is_meant(entry: TableEntry, options: list[RankedFact]) -> No
             options.remove(option)
             options.insert(0, option)
             return
+
+
+def _plainest_first(fact: Fact) -> tuple[int, tuple[str, ...]]:
+    return len(fact.path) + bool(fact.function), fact.path
 
 
 def _best_first(option: RankedFact) -> tuple[float, int]:
