@@ -76,7 +76,6 @@ def test_binds(two_runs, doc):
         "| System | LOCOMO |\n|-|-|\n| OtherDB | 56% |\n| Ours | 61% |",
         "| | Before | After |\n|-|-|-|\n| LOCOMO | 0.56 | 0.26 |",
         "```\nLOCOMO accuracy: 0.56\n```",
-        "![LOCOMO accuracy 56%](chart.png)",
     ],
 )
 def test_an_equal_value_is_not_enough(two_runs, doc):

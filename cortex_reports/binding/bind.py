@@ -70,11 +70,13 @@ def _bind_docs(analyser: Analyser) -> list[_BoundDoc]:
         raise UsageError(f"nothing to bind: {missing}. Run `cortex-reports init`, or name the files.")
 
     ages = Ages(project.root, project.repository)
-    docs = []
-    for path in tracked(project.docs, "Binding docs"):
-        analysis = analyser.read(path)
+    analyses = [analyser.read(path) for path in tracked(project.docs, "Reading docs")]
+    for analysis in analyses:
         if fault := analysis.unreadable:
             raise UsageError(f"{fault.path}:{fault.line}:{fault.column}: {fault.message}")
+    matcher.learn(tracked(analyses, "Matching tables"))
+    docs = []
+    for analysis in tracked(analyses, "Binding docs"):
         matches = matcher.matches(analysis)
         marking = mark(analyser, analysis, [match for match in matches if match.status == "bound"])
         proposals = [_after(marking, proposal) for proposal in _proposals(analysis, matches, ages)]

@@ -141,7 +141,7 @@ class EntryReader:
 
 def _labelling_texts(passages: Sequence[Passage], numbers: dict[Passage, dict[WrittenNumber, bool]]) -> list[str]:
     """The cells before a row's first result. A whole number among them may be a setting, such as k."""
-    texts = []
+    texts: list[str] = []
     for passage in passages:
         if not all(numbers[passage].values()):
             return texts

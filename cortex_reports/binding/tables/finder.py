@@ -54,7 +54,7 @@ class TableMatcher:
         ranked = TableRanking(entries, labels, self._strands).ranked
         judge = TableJudge(ranked, labels)
         matches = {}
-        known = {}
+        known: dict[TableEntry, KnownValue] = {}
         for entry, options in ranked.items():
             if entry.claim:
                 known.update(_known_by_marker(entry))

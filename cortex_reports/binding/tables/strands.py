@@ -172,7 +172,7 @@ def _likeliest(
 ) -> list[tuple[StrandPattern, _Found]]:
     """Of patterns that explain the same hits, only the tightest. One hit alone counts only in a short line."""
     tightest: dict[_Found, StrandPattern] = {}
-    alone = []
+    alone: list[tuple[StrandPattern, _Found]] = []
     for (stencil, parts), pairs in patterns.items():
         if pairs[0][0] is not pairs[-1][0]:
             known = tightest.get(found := tuple(pairs))
