@@ -120,6 +120,13 @@ def test_both_ends_of_a_range_over_files_are_checked_and_mended(ws):
     assert ws.read("README.md") == readme.replace("16", "10").replace("34", "50")
 
 
+def test_each_may_have_a_name_and_cite_measurements(ws):
+    ws.reports(elm={"accuracy": 0.5}, fir={"accuracy": 0.75})
+    ws.configure('[claims]\nmisses = "each(reports/*.json, 1 - :accuracy)"')
+    assert ws.errors(claim("25%", "min(misses)") + claim("50%", "max(misses)")) == []
+    assert ws.errors(claim("75%", "max(misses)")) == ["stale-number"]
+
+
 def test_each_leaves_out_no_failed_record_and_counts_no_total(ws):
     rows = [{"name": "elm", "a_ms": 1, "b_ms": 2}, {"name": "fir", "a_ms": 3, "b_ms": 4}]
     ws.reports(run=[*rows, {"name": "Total", "a_ms": 4, "b_ms": 6}])

@@ -34,11 +34,13 @@ _BUILT_IN = {
     "rules": _Signature(()),
     "ledger": _Signature(("of",), _FILTERS),
 }
+_TABLE = _Signature(("of",), ("columns", "sort"))
 
 
 class BlockCall(NamedTuple):
     name: str
     arguments: Mapping[str, str]
+    is_data_table: bool = False
 
     def filtered(self, run: Run) -> Run:
         """The run with only the measurements that were asked for."""
@@ -52,9 +54,11 @@ class BlockCall(NamedTuple):
         return run
 
 
-def read_call(body: str, block_names: Callable[[], Sequence[str]], markup: Markup) -> BlockCall:
+def read_call(body: str, block_names: Callable[[], Sequence[str]], markup: Markup, has_own_table: bool) -> BlockCall:
+    """A project's own `table` template may be older than the built-in one, and keeps its arguments."""
     name = body.split()[0]
-    if name not in _BUILT_IN and name not in block_names():
+    is_data_table = name == "table" and not has_own_table
+    if name not in _BUILT_IN and not is_data_table and name not in block_names():
         known = block_names()
         hint = did_you_mean(name, known) or f"Use {', '.join(known)}."
         raise malformed(f"`{name}` is not a block", hint)
@@ -63,6 +67,8 @@ def read_call(body: str, block_names: Callable[[], Sequence[str]], markup: Marku
     matches = list(_ARGUMENT.finditer(rest))
     arguments = {match["key"]: match["quoted"] or match["bare"] or "" for match in matches}
     signature = _BUILT_IN.get(name, _Signature((), tuple(arguments)))
+    if is_data_table:
+        signature = _TABLE
     usage = _usage(name, signature, markup)
 
     stray_text = _ARGUMENT.sub("", rest).strip()
@@ -76,7 +82,7 @@ def read_call(body: str, block_names: Callable[[], Sequence[str]], markup: Marku
     for key in signature.required:
         if key not in arguments:
             raise malformed(f"`{name}` needs `{key}=`", usage)
-    return BlockCall(name, arguments)
+    return BlockCall(name, arguments, is_data_table)
 
 
 def _usage(name: str, signature: _Signature, markup: Markup) -> str:

@@ -86,6 +86,11 @@ class Templates:
                 names.add(file_name.removesuffix(_SUFFIX))
         return sorted(names)
 
+    def is_users_own(self, name: str) -> bool:
+        own_folders = self._folders()[:-1]
+        files = (f"{name}{_SUFFIX}", f"blocks/{name}{_SUFFIX}")
+        return any((folder / file).is_file() for folder in own_folders for file in files)
+
     def render_block(self, name: str, **context: object) -> str:
         return self.render(f"{name}{_SUFFIX}", f"blocks/{name}{_SUFFIX}", **context)
 

@@ -30,6 +30,7 @@ class _Display(NamedTuple):
 class Figures:
     def __init__(self, language: str = "en") -> None:
         self._language = page_language(language)
+        self.points = self._language.points
 
     def number(self, value: float | Fraction, places: int = 0, signed: bool = False) -> str:
         if not isinstance(value, Fraction):
@@ -53,12 +54,12 @@ class Figures:
         return number + self._language.percent_sign
 
     def stated_percent(self, percent: float, least_places: int = 0) -> str:
-        places = max(least_places, _places(exact(percent), None))
+        places = max(least_places, places_worth_reading(exact(percent), None))
         return self.number(percent, places) + self._language.percent_sign
 
     def difference(self, like: Measurement, amount: float) -> str:
         """An amount in a measurement's unit, with its sign."""
-        places = _places(exact(amount), like.unit)
+        places = places_worth_reading(exact(amount), like.unit)
         return self._difference(amount, places, like.unit)
 
     def value(self, measurement: Measurement, number: float | None = None) -> str:
@@ -69,8 +70,8 @@ class Figures:
             return BLANK
         display = _display(measurement.unit, number)
         scaled = exact(number) * display.scale
-        places = _places(scaled, display.unit)
-        return self.number(scaled, places) + self._suffix(display.unit)
+        places = places_worth_reading(scaled, display.unit)
+        return self.number(scaled, places) + self.suffix(display.unit)
 
     def counts(self, measurement: Measurement) -> str:
         """Such as `56/100`, with a dagger where the counts were inferred."""
@@ -97,8 +98,8 @@ class Figures:
             return BLANK
         unit, scale = _display(change.before.unit, before)
         after = before + change.delta
-        places_before = _places(exact(before) * scale, unit)
-        places_after = _places(exact(after) * scale, unit)
+        places_before = places_worth_reading(exact(before) * scale, unit)
+        places_after = places_worth_reading(exact(after) * scale, unit)
         places = max(places_before, places_after)
         return self._difference(exact(change.delta) * scale, places, unit)
 
@@ -119,10 +120,10 @@ class Figures:
     def _difference(self, amount: float | Fraction, places: int, unit: str | None) -> str:
         number = self.number(amount, places, signed=True)
         if unit == units.PERCENT:
-            return number + self._language.points
-        return number + self._suffix(unit)
+            return number + self.points
+        return number + self.suffix(unit)
 
-    def _suffix(self, unit: str | None) -> str:
+    def suffix(self, unit: str | None) -> str:
         if unit == units.PERCENT:
             return self._language.percent_sign
         if unit in _UNWRITTEN_UNITS:
@@ -153,7 +154,7 @@ def _significant_places(value: float | Fraction, figures: int = 4) -> int:
     return min(_MOST_PLACES, max(0, places))
 
 
-def _places(value: Fraction, unit: str | None) -> int:
+def places_worth_reading(value: Fraction, unit: str | None) -> int:
     """As many decimals as the value has, up to what is worth reading."""
     if unit == units.FRACTION:
         least = 2

@@ -75,9 +75,10 @@ class BlockRenderer:
         templates = self.templates(document.language, edition)
         markup = document.markup
         try:
-            call = read_call(block.marker.body, templates.block_names, markup)
+            call = read_call(block.marker.body, templates.block_names, markup, templates.is_users_own("table"))
             generated.name = call.name
-            context = _Gatherer(self._project, edition, call, generated).context()
+            gatherer = _Gatherer(self._project, edition, call, generated)
+            context = gatherer.data_table(document.language) if call.is_data_table else gatherer.context()
         except FindingError as error:
             generated.faults.append(error)
             return generated
@@ -119,6 +120,22 @@ class _Gatherer:
             context |= self._comparisons(before, after)
         return context
 
+    def data_table(self, language: str) -> dict[str, object]:
+        # Few docs have one.
+        from cortex_reports.blocks.data_table import DataTable
+        from cortex_reports.blocks.figures import Figures
+
+        generated = self.generated
+        table = DataTable(self.project, self.call.arguments)
+        try:
+            return table.context(Figures(language))
+        finally:
+            artifacts = map(self.project.artifact, sorted(table.cited.paths))
+            generated.runs = [artifact.run for artifact in artifacts if artifact.run]
+            generated.paths |= table.cited.paths
+            generated.faults += table.cited.faults
+            generated.comparisons += [each.comparison for each in table.cited.contrasts if each.comparison]
+
     def _runs(self, key: str) -> list[Run]:
         if key not in self.call.arguments:
             return []
@@ -134,7 +151,7 @@ class _Gatherer:
 
         for run in runs:
             if self.call.name == "results" and not run.measurements:
-                hint = "Cite its values in a hand-written table, with `#JSONPATH` claims."
+                hint = "Show its records with a `table` block, or cite its values with `#JSONPATH` claims."
                 raise FindingError("unknown-reference", f"no measurement was found in `{run.name}`", hint)
         return runs
 

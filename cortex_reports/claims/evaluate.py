@@ -16,7 +16,7 @@ from cortex_reports.claims.expressions import (
     malformed,
     parse_expression,
 )
-from cortex_reports.claims.lookup import Item, Lookup, Referent, look_up, no_match, value_of
+from cortex_reports.claims.lookup import Item, Lookup, Referent, look_up, no_match, require_values, value_of
 from cortex_reports.claims.reducers import Reducer, percentile
 from cortex_reports.claims.uncitable import faults_of, incomplete
 from cortex_reports.claims.values import Citation, Contrast, Value
@@ -164,7 +164,10 @@ class Evaluation:
             raise malformed(f"`{reference}` is one measurement", "Name files, or select records: `run#libs.*`.")
         artifacts = self._artifacts(reference)
         if reference.jsonpath is None:
-            return [Item(artifact, (), None) for artifact in artifacts]
+            for artifact in artifacts:
+                usable_run(artifact)
+                require_values(artifact)
+            return [Item(artifact, (), artifact.index.data) for artifact in artifacts]
         reference = self._in_full(reference)
         lookups = [look_up(artifact, reference, as_items=True) for artifact in artifacts]
         items = []

@@ -13,7 +13,7 @@ from cortex_reports.claims.values import Citation, Value
 from cortex_reports.files.source import jsonpath_of
 from cortex_reports.model import limits
 from cortex_reports.model.decimals import exact
-from cortex_reports.model.errors import FindingError
+from cortex_reports.model.errors import FindingError, UnreadableError
 from cortex_reports.model.metric import Metric
 from cortex_reports.model.run import Measurement, Pointer, Run
 from cortex_reports.project.artifact import Artifact
@@ -21,6 +21,10 @@ from cortex_reports.project.project import usable_run
 from cortex_reports.project.selectors import select
 from cortex_reports.results.data_index import DataIndex
 from cortex_reports.results.raw_values import Circumstances, RawValue
+
+
+class NothingThereError(FindingError):
+    """A JSONPath that matches nothing."""
 
 
 class Referent(NamedTuple):
@@ -80,6 +84,7 @@ class Lookup(NamedTuple):
 def look_up(artifact: Artifact, reference: Reference, as_items: bool) -> Lookup:
     """`as_items` leaves out a row such as `Total`."""
     run = usable_run(artifact)
+    require_values(artifact)
     values = artifact.raw_values
     jsonpath = reference.jsonpath
     if jsonpath is None and not reference.selector and run.headline and run.headline.startswith("#"):
@@ -104,9 +109,16 @@ def look_up(artifact: Artifact, reference: Reference, as_items: bool) -> Lookup:
     return Lookup(run, referents, trail)
 
 
+def require_values(artifact: Artifact) -> None:
+    error = artifact.values
+    if isinstance(error, UnreadableError):
+        place = f"{artifact.path}:{error.line}" if error.line > 1 else artifact.path
+        raise FindingError("unknown-reference", f"nothing can be cited in {place}: {error.message}", error.hint)
+
+
 def no_match(reference: Reference, artifact: Artifact) -> FindingError:
     hint = _why_nothing_matches(reference.jsonpath or "", artifact.index)
-    return FindingError("unknown-reference", f"`{reference}` matches nothing", hint)
+    return NothingThereError("unknown-reference", f"`{reference}` matches nothing", hint)
 
 
 def _why_nothing_matches(jsonpath: str, index: DataIndex) -> str:

@@ -87,7 +87,7 @@ class Statement:
         unit = self._context.distant_unit
         if not unit or self.unit or self.tally or self.value.kind not in ("level", "delta"):
             return None
-        scale = _scale(self.value, unit)
+        scale = scale_to(self.value, unit)
         return None if scale == _AS_IT_IS else scale
 
     @property
@@ -128,10 +128,10 @@ class Statement:
             return _scales_of_tally(self.value, self.tally)
         if self.is_ratio_as_change:
             return []
-        scales = [_scale(self.value, self.unit)]
+        scales = [scale_to(self.value, self.unit)]
         if self.unit is None:
             if self._context.possible_unit and self.value.kind != "count":
-                scales.append(_scale(self.value, self._context.possible_unit))
+                scales.append(scale_to(self.value, self._context.possible_unit))
             if self._may_be_out_of_100():
                 scales.append(_OUT_OF_100)
             scales.append(self.distant_scale)
@@ -234,7 +234,7 @@ def _is_difference_of_scores(value: Value) -> bool:
     return all(end.metric.is_score and end.metric.higher_is_better and 0 <= end.number <= 1 for end in ends)
 
 
-def _scale(value: Value, unit: str | None) -> Fraction | None:
+def scale_to(value: Value, unit: str | None) -> Fraction | None:
     """None if the value cannot be written in that unit."""
     if value.kind in ("rel", "drop"):
         return _OUT_OF_100 if unit == units.PERCENT else None

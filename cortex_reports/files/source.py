@@ -28,6 +28,8 @@ SYNTAXES = {
     ".yml": "yaml",
     ".toml": "toml",
 }
+LOOSE_SYNTAXES = {".js": "script", ".mjs": "script", ".cjs": "script", ".md": "markdown", ".markdown": "markdown"}
+"""Of text that is read for values only on request. With any other suffix, it is a `log`."""
 _ARCHIVE = ".eval"
 DATA_SUFFIXES = (*SYNTAXES, _ARCHIVE)
 
@@ -38,7 +40,7 @@ _START_OF_JSON = re.compile(r'\s* (?: \{ \s* " | \[ \s* [{\[] )', re.VERBOSE)
 
 class Source:
     def __init__(self, syntax: str, text: Text, data: Any, locate: Callable[[Pointer], Position]) -> None:
-        """`syntax` is `json`, `jsonl`, `csv`, `yaml`, `toml`, or `text` for anything else."""
+        """`syntax` is `json`, `jsonl`, `csv`, `yaml`, `toml`, one of `parse_loose`, or `text` for anything else."""
         self.syntax = syntax
         self.text = text
         self.data = data
@@ -80,6 +82,10 @@ def parse_source(text: Text, suffix: str) -> Source:
         raise UnreadableError("the file is empty")
     syntax = _syntax_of(text.content, suffix)
     return _PARSERS[syntax](text, syntax)
+
+
+def parse_loose(text: Text, suffix: str) -> Source:
+    return _loose(text, LOOSE_SYNTAXES.get(suffix.lower(), "log"))
 
 
 def _syntax_of(content: str, suffix: str) -> str:
@@ -153,6 +159,26 @@ def _text(text: Text, syntax: str) -> Source:
     return Source(syntax, text, None, locate)
 
 
+def _loose(text: Text, syntax: str) -> Source:
+    from cortex_reports.files.log_text import parse_log
+    from cortex_reports.files.pipe_tables import parse_pipe_tables
+    from cortex_reports.files.script_text import parse_script
+
+    parsers: dict[str, Callable[[Text], tuple[object, dict[Pointer, int]]]] = {
+        "script": parse_script,
+        "markdown": parse_pipe_tables,
+        "log": parse_log,
+    }
+    data, lines = parsers[syntax](text)
+
+    def locate(pointer: Pointer) -> Position:
+        while pointer and pointer not in lines:
+            pointer = pointer[:-1]
+        return lines.get(pointer, 1), 1
+
+    return Source(syntax, text, data, locate)
+
+
 def _archive(path: str | Path) -> Source:
     from cortex_reports.files.eval_archive import unpack_log
 
@@ -167,6 +193,7 @@ _PARSERS = {
     "yaml": _yaml,
     "toml": _toml,
     "text": _text,
+    **dict.fromkeys(("script", "markdown", "log"), _loose),
 }
 
 

@@ -17,7 +17,8 @@ from cortex_reports.project.declarations import conflicts, stake_in, with_declar
 from cortex_reports.project.layout import Layout
 from cortex_reports.results.data_index import DataIndex
 from cortex_reports.results.raw_values import RawValues
-from cortex_reports.results.registry import read
+from cortex_reports.results.reading import FileReading, Guide
+from cortex_reports.results.registry import is_loose_text, read
 
 
 @dataclass
@@ -31,6 +32,7 @@ class Artifact:
     """What is wrong with the file in itself."""
     has_own_schema: bool = False
     hides_gates: bool = False
+    is_a_doc: bool = False
 
     @property
     def run(self) -> Run | None:
@@ -38,7 +40,21 @@ class Artifact:
 
     @cached_property
     def index(self) -> DataIndex:
-        return DataIndex(self.source.data if self.source else None)
+        source = self.values
+        return DataIndex(source.data if isinstance(source, Source) else None)
+
+    @cached_property
+    def values(self) -> Source | UnreadableError | None:
+        """What a marker can cite, or why there is nothing. A script, a Markdown table or a log is first parsed here."""
+        if self.source is None or not is_loose_text(self.source):
+            return self.source
+        # Most projects cite no such file.
+        from cortex_reports.project.loose_text import values_in
+
+        try:
+            return values_in(self.source, self.path, self.is_a_doc)
+        except UnreadableError as error:
+            return error
 
     @cached_property
     def raw_values(self) -> RawValues:
@@ -85,12 +101,28 @@ def _most_candidates(run: Run, corpus: Corpus) -> int | None:
     return most or None
 
 
+def _read_text(artifact: Artifact, source: Source, guide: Guide, layout: Layout) -> FileReading:
+    """Loose text that was asked for gets measurements. Its layout is a guess, so its counts raise no finding."""
+    values = source if layout.is_swept_up(artifact.path) else artifact.values
+    if values is source or not isinstance(values, Source):
+        return read(source, guide)
+    artifact.source = values
+    reading = read(values, guide)
+    is_plain = isinstance(reading.content, Run) and reading.content.is_plain
+    return FileReading(reading.content) if is_plain else reading
+
+
 def load_artifact(path: str, file: str, layout: Layout, companions: Companions) -> Artifact:
     artifact = Artifact(path, file)
     settings = layout.settings_of(path)
     try:
         artifact.source = read_source(file)
-        reading = read(artifact.source, companions.guide(file, settings))
+        guide = companions.guide(file, settings)
+        if artifact.source.syntax != "text":
+            reading = read(artifact.source, guide)
+        else:
+            artifact.is_a_doc = layout.is_listed_doc(path)
+            reading = _read_text(artifact, artifact.source, guide, layout)
     except UnreadableError as error:
         # An archive or a log beside the reports is merely not checked.
         looks_like_data = is_meant_as_data(file) or artifact.source is not None or "JSON" in error.message

@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from cortex_reports.docs.markup import DOC_SUFFIXES
+from cortex_reports.files.source import DATA_SUFFIXES, LOOSE_SYNTAXES
 from cortex_reports.formats.configuration import ArtifactConfig
 from cortex_reports.language.lexicon import built_in_languages
 from cortex_reports.model.errors import FindingError, UsageError, did_you_mean
@@ -60,9 +61,38 @@ class Layout:
     def _find_artifacts(self) -> list[str]:
         found = self._expand(self.report_patterns)
         paths = {path for path in (*found, *self._given) if discovery.may_be_data(path)}
-        paths |= self._configured
+        named = self._named_text().intersection(found)
+        self._swept_up = paths.difference(named, self._given, self._configured)
+        paths |= self._configured | named
         paths.discard(self.config_file.name)
         return sorted(paths)
+
+    def _named_text(self) -> set[str]:
+        """The scripts, Markdown and logs that `reports` lists by name or by suffix."""
+        patterns = []
+        for pattern in self.report_patterns:
+            suffix = Path(pattern).suffix.lower()
+            if suffix and suffix not in DATA_SUFFIXES and not discovery.is_exclusion(pattern):
+                patterns.append(pattern)
+        named = set()
+        for path in self._expand(patterns):
+            suffix = Path(path).suffix.lower()
+            may_hold_values = suffix in LOOSE_SYNTAXES or discovery.may_be_data(path)
+            is_asked_for = any(pattern.lower().endswith(suffix) for pattern in patterns)
+            if may_hold_values and is_asked_for and not self.is_listed_doc(path):
+                named.add(path)
+        return named
+
+    def is_swept_up(self, path: str) -> bool:
+        """Whether it is an artifact only because it lies in a listed folder."""
+        return path in self._swept_up
+
+    def is_listed_doc(self, path: str) -> bool:
+        return discovery.is_doc(path) and os.path.realpath(self.root / path) in self._real_paths_of_docs
+
+    @cached_property
+    def _real_paths_of_docs(self) -> set[str]:
+        return {os.path.realpath(self.root / path) for path in self.listed_as_docs}
 
     def files_for(self, pattern: str) -> Iterator[str]:
         return map(self._path_of, self.folders.matches(self.root, pattern))

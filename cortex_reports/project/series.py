@@ -49,7 +49,7 @@ def _recorded_times(artifacts: Sequence[Artifact]) -> list[_Order]:
 def _recorded_time(artifact: Artifact) -> _Order:
     if artifact.run and artifact.run.recorded_at:
         return _as_time(artifact.run.recorded_at)
-    for part in about_the_run(artifact.source.data if artifact.source else None):
+    for part in about_the_run(artifact.index.data):
         for name in _TIME_FIELDS:
             if time := _as_time(part.get(name)):
                 return time

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from cortex_reports.files.table_cells import AmbiguousNumber, Percentage
 from cortex_reports.model import units
-from cortex_reports.model.decimals import number_in_text, stored_as
+from cortex_reports.model.decimals import stored_as
 from cortex_reports.model.metric import Metric, metric_named
 from cortex_reports.model.run import OVERALL, Measurement, Pointer, Run
 from cortex_reports.results.count_checks import is_accuracy
@@ -20,6 +20,7 @@ from cortex_reports.results.field_names import (
     number_at,
     why_unfinished,
 )
+from cortex_reports.results.numeric_text import known_unit, read_numeric_text
 from cortex_reports.results.reading import finite
 
 
@@ -76,14 +77,16 @@ class RawValues:
         objects = self._enclosure(pointer[:-1]).objects
         metric = _metric_at(pointer, objects)
         is_ambiguous = isinstance(content, AmbiguousNumber)
+        unit_in_text = None
         if content == 0 and metric.name in self._never_measured:
             content = None
         elif isinstance(content, str) and not is_ambiguous:
-            number = number_in_text(content)
-            content = content if number is None else number
+            content, unit_in_text = read_numeric_text(content) or (content, None)
 
         counts = _counts_beside(content, objects[0]) if objects and is_accuracy(metric.name) else None
-        unit = units.FRACTION if isinstance(content, bool | Percentage) else metric.spelled_unit
+        unit = units.FRACTION if isinstance(content, bool | Percentage) else unit_in_text or metric.spelled_unit
+        if unit is None and objects and pointer[-1:] == ("value",):
+            unit = _unit_in_row(objects[0])
         if unit is None and counts:
             unit = counts.unit
         return RawValue(content, metric, unit, counts, self._circumstances(pointer, metric), is_ambiguous)
@@ -166,6 +169,13 @@ def _metric_at(pointer: Pointer, objects: tuple[dict[str, Any], ...]) -> Metric:
     if not above:
         return metric_named(key)
     return _under(metric_named(above[-1]), metric_named(key))
+
+
+def _unit_in_row(record: dict[str, Any]) -> str | None:
+    """As in `{"value": 418, "unit": "ns/op"}`. Beside `%`, a value is as often a fraction, so that is not taken."""
+    spelled = record.get("unit")
+    unit = known_unit(spelled) if isinstance(spelled, str) else None
+    return None if units.dimension(unit) == "proportion" else unit
 
 
 def _under(parent: Metric, own: Metric) -> Metric:

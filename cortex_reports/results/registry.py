@@ -73,6 +73,12 @@ def read(source: Source, guide: Guide | None = None) -> FileReading:
     return FileReading(run, (*reading.problems, *split_slices(run)))
 
 
+def is_loose_text(source: Source) -> bool:
+    """Whether it is text that no tool's reader takes."""
+    text_formats = (shapes.is_trec_run, shapes.is_qrels, shapes.is_trec_eval_output, shapes.is_go_bench)
+    return source.syntax == "text" and not any(fits(source) for fits in text_formats)
+
+
 def _read(source: Source, guide: Guide) -> FileReading:
     if reader := _reader_by_version(source):
         return _call(reader, source)

@@ -1,0 +1,98 @@
+"""The `name: value` and `name=value` pairs of a log."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from cortex_reports.files.printed_values import decimal_mark_among, printed_value, without_colours
+from cortex_reports.files.text import LINE_BREAK, Text
+from cortex_reports.model.errors import UnreadableError
+from cortex_reports.model.run import Pointer
+
+_LONGEST_LINE = 2000
+_PREFIX = re.compile(
+    r"""
+    (?: \[? \d{4}[-/]\d\d[-/]\d\d [T ]? | \[? \d\d:\d\d:\d\d (?:[.,]\d+)? (?: Z | [-+]\d\d:?\d\d )? \]?  # a time
+      | \[? (?: DEBUG | INFO | WARNING ) \b \]? (?: :[\w.]+: )?                                          # a level
+      | [\s:|*•-]                                                                                        # a bullet
+    )*+
+    """,
+    re.VERBOSE,
+)
+_WORD = r"[^\W\d][\w@./%()+-]*+"
+_NAME_AHEAD = rf"(?= {_WORD} (?: \ [\w@./%()+-]++ ){{0,5}} \s* (?: = | :\s ) )"
+_BOUNDARY = re.compile(
+    rf"""
+      (?: [,;|] \s* | \s-\s | (?<= [^\s:=] ) (?: \s\s | \t ) \s*+ ) {_NAME_AHEAD}    # loss: 0.3, top 1: 0.8
+    | (?<= [^\s:=] ) \s++ (?= {_WORD} = )                                            # quillon accuracy=0.8
+    | (?<= [\d%] ) \s (?= {_WORD} :\s )                                              # loss: 0.3 accuracy: 0.8
+    """,
+    re.VERBOSE,
+)
+_PAIR = re.compile(
+    r"(?:(?P<label>.*):\s+)?(?P<name>[^\W\d][^:=]*?)[\s.]*(?:(?<![<>!~])=|:(?!//))\s*(?P<value>[^\s=].*)"
+)
+# In "81.2% (203/250)", the part in brackets.
+_REMARK = re.compile(r"(?<=\S)\s+\([^()]*\)$")
+_ORNAMENTS = " \t=#*-[]:|,"
+
+
+class _Entry(NamedTuple):
+    label: str
+    """What stands before it on its line; else the last line that was a title."""
+    name: str
+    value: str
+    line: int
+
+
+def parse_log(text: Text) -> tuple[dict[str, Any], dict[Pointer, int]]:
+    """Each value under its name, and its line.
+
+    Where a name recurs under several labels, each label holds its own values. Where it recurs under one, it is an
+    array. So no name ever stands for the first or the last of several values.
+    """
+    entries = list(_entries(text))
+    if not entries:
+        raise UnreadableError("the file has no `name: value` line", hint="Print each result on such a line.")
+    mark = decimal_mark_among(entry.value for entry in entries)
+    labels_of_name = Counter(name for _, name in {(entry.label, entry.name) for entry in entries})
+    sections = {entry.label for entry in entries if labels_of_name[entry.name] > 1} - {""}
+
+    grouped: dict[Pointer, list[_Entry]] = {}
+    for entry in entries:
+        pointer: Pointer = (entry.name,)
+        if entry.label in sections:
+            pointer = (entry.label, entry.name)
+        elif entry.name in sections or labels_of_name[entry.name] > 1:
+            pointer = ("", entry.name)
+        grouped.setdefault(pointer, []).append(entry)
+
+    data: dict[Any, Any] = {}
+    for pointer, alike in grouped.items():
+        values = [printed_value(entry.value, mark) for entry in alike]
+        owner = data.setdefault(pointer[0], {}) if len(pointer) > 1 else data
+        owner[pointer[-1]] = values if len(values) > 1 else values[0]
+    return data, {pointer: alike[0].line for pointer, alike in grouped.items()}
+
+
+def _entries(text: Text) -> Iterator[_Entry]:
+    title = ""
+    for number, printed in enumerate(LINE_BREAK.split(without_colours(text.content)), start=1):
+        if len(printed) > _LONGEST_LINE:
+            continue
+        line = _PREFIX.sub("", printed, count=1).rstrip()
+        parts = [part.strip(" \t=|,") for part in _BOUNDARY.split(line)]
+        pairs = [_PAIR.fullmatch(part) for part in parts]
+        if not any(pairs):
+            title = _label(line) or title
+            continue
+        label = title if pairs[0] else _label(parts[0])
+        for pair in filter(None, pairs):
+            label = _label(pair["label"] or "") or label
+            value = _REMARK.sub("", pair["value"]).rstrip(".,;")
+            yield _Entry(label, pair["name"], value, number)
+
+
+def _label(text: str) -> str:
+    return " ".join(text.strip(_ORNAMENTS).split())
