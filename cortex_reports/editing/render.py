@@ -1,6 +1,7 @@
-"""`render`: mends stale numbers and regenerates blocks."""
+"""`render`: mends stale numbers, completes tables and regenerates blocks."""
 
 from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from operator import attrgetter
 
@@ -9,6 +10,7 @@ from cortex_reports.checking import artifacts, markers
 from cortex_reports.checking.waivers import Sieve
 from cortex_reports.docs.model import Doc, Edit
 from cortex_reports.editing.changes import DocChange, apply_edits, write_changes
+from cortex_reports.editing.tables.steps import additions, arrangement_of, moves
 from cortex_reports.files.text import Text
 from cortex_reports.model.errors import UsageError
 from cortex_reports.model.findings import Finding
@@ -16,7 +18,7 @@ from cortex_reports.model.progress import tracked, working
 from cortex_reports.project.ages import Ages
 from cortex_reports.project.project import Project
 
-_MARKER_RULES = (markers.malformed_markers, markers.claims, markers.blocks)
+_MARKER_RULES = (markers.malformed_markers, markers.claims, markers.tables, markers.blocks)
 _MENDED_RULES = ("stale-number", "stale-block")
 
 
@@ -29,6 +31,26 @@ class RenderResult:
     """The mended numbers that were newer in git than their result files, each with its place."""
 
 
+class _Draft:
+    """A doc as `render` has it so far."""
+
+    def __init__(self, analyser: Analyser, analysis: Analysis) -> None:
+        self._analyser = analyser
+        self.analysis = analysis
+        self.edits = 0
+
+    @property
+    def content(self) -> str:
+        return self.analysis.document.text.content
+
+    def apply(self, edits: list[Edit]) -> None:
+        document = self.analysis.document
+        change = apply_edits(document.path, document.text, edits)
+        if change.after != self.content:
+            self.edits += change.edits
+            self.analysis = self._analyser.analyse(document.path, Text(change.after))
+
+
 @working("Rendering")
 def render_project(project: Project, write: bool) -> RenderResult:
     if not project.docs:
@@ -39,13 +61,14 @@ def render_project(project: Project, write: bool) -> RenderResult:
     cautions: list[str] = []
     ages = Ages(project.root, project.repository)
     for path in tracked(project.docs, "Rendering docs"):
-        analysis = analyser.read(path)
-        change = apply_edits(path, analysis.document.text, _edits(project, analysis))
-        if change.after != change.before.content:
-            changes.append(change)
-            cautions += _cautions(ages, analysis)
-            analysis = analyser.analyse(path, Text(change.after))
-        mended.append(analysis)
+        original = analyser.read(path)
+        draft = _Draft(analyser, original)
+        draft.apply(_edits(project, original))
+        _complete_tables(analyser, draft, original)
+        text = original.document.text
+        if draft.content != text.content:
+            changes.append(DocChange(path, text, draft.content, draft.edits))
+        mended.append(draft.analysis)
 
     errors = _remaining_errors(analyser, mended)
     if write:
@@ -93,5 +116,5 @@ def _remaining_errors(analyser: Analyser, analyses: list[Analysis]) -> list[Find
     cited = [project.artifact(path) for path in sorted(cited_paths)]
     sieve.add(artifacts.own_faults(project, cited))
 
-    errors = [finding for finding in sieve.kept if finding.severity == "error"]
+    errors = [finding for finding in sieve.kept if finding.severity == "error" or finding.rule == "missing-row"]
     return sorted(errors, key=attrgetter("path", "line", "column"))

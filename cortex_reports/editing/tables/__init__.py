@@ -1,0 +1,1 @@
+"""What `render` does to a table that has a marker, beyond mending its numbers."""
