@@ -53,7 +53,9 @@ def test_words_in_the_quotation_choose_among_equal_numbers(ws):
     assert finding["line"] == 4
 
 
-@pytest.mark.parametrize("after", ["", "It is 181.2%.\n", "It is -81.2%.\n", "Words.\n\nIt is 81.2%.\n", MARKER + "81.2%\n"])
+@pytest.mark.parametrize(
+    "after", ["", "It is 181.2%.\n", "It is -81.2%.\n", "Words.\n\nIt is 81.2%.\n", MARKER + "81.2%\n"]
+)
 def test_one_that_finds_no_number_is_a_bad_marker(ws, after):
     assert ws.errors(MARKER + after) == ["bad-marker"]
 

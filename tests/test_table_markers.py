@@ -34,8 +34,8 @@ def checked(ws, readme):
     return summary["claims"], summary["unchecked"]
 
 
-def places(ws, readme):
-    return [(finding["rule"], finding["line"], finding["column"]) for finding in ws.findings(readme)]
+def places(ws, readme, severity=None):
+    return [(finding["rule"], finding["line"], finding["column"]) for finding in ws.findings(readme, severity)]
 
 
 def test_each_covered_number_is_a_claim(ws):
@@ -72,7 +72,16 @@ def test_rows_from_measurements(ws):
     ws.configure('[artifacts.run]\npath = "run.csv"\nrecords = { id = "id", score = "ok", slice = "kind" }\n')
     ws.write("run.csv", "id,kind,ok\n1,new,1\n2,new,1\n3,old one,1\n4,old one,0\n")
     table = "| Kind | Accuracy | n |\n|-|-|-|\n| New | 2/2 | 2 |\n| Old one | 1/2 | 2 |\n"
-    assert checked(ws, doc("run:accuracy/{1}; Accuracy=.; n=n(.); overall=-", table)) == (4, 0)
+    assert checked(ws, doc("run:ok/{1}; Accuracy=.; n=n(.); overall=-", table)) == (4, 0)
+
+
+def test_arithmetic_each_and_newest(ws):
+    for day, new in (("2025-01-01", 9), ("2025-02-01", 5)):
+        ws.write(f"runs/oak-{day}.json", {"cases": [{"old": 10, "new": new}, {"old": 8, "new": 2}], "a": 6, "b": 4})
+    marker = (
+        "newest(runs/{1}-2*.json); Best=max(each(.cases[*], .old / .new)); Sum=(.a + .b) * 2; Least=min(.cases[*].new)"
+    )
+    assert checked(ws, doc(marker, "| | Best | Sum | Least |\n|-|-|-|-|\n| Oak | 4.0× | 20 | 2 |\n")) == (3, 0)
 
 
 def test_a_transposed_table(ws):
@@ -83,7 +92,7 @@ def test_a_transposed_table(ws):
 def test_a_grid_needs_only_its_base(ws):
     table = "| | Pages | Average |\n|-|-|-|\n| Elm tree | 300 | 0.81 |\n| Oak | 300 | 0.64 |\n"
     assert checked(ws, doc("bench#libs.{1}.{header}; Average=mean", table)) == (4, 0)
-    assert places(ws, doc("bench#libs.{1}.{header}", table)) == [("unknown-reference", 5, 13)]
+    assert places(ws, doc("bench#libs.{1}.{header}", table), "error") == [("unknown-reference", 5, 13)]
 
 
 def test_one_record_down_the_side(ws):
@@ -98,7 +107,7 @@ def test_one_record_down_the_side(ws):
         ("9/16", "share(.hits, .n)", 1),
         ("9 of 16", "share(.hits, .n)", 1),
         ("56% (9/16)", "share(.hits, .n) & share(.hits, .n)", 2),
-        ("~~0.5~~ 0.64", ".mean", 1),
+        ("~~5~~ 0.64", ".mean", 1),
         ("0.64", ".mean & .std", 1),
     ],
 )
@@ -130,7 +139,7 @@ def test_a_row_may_have_a_base_of_its_own(ws):
 
 
 def test_a_row_that_matches_no_record_or_two(ws):
-    (finding,) = ws.findings(doc().replace("[oak]", "[oaks]"))
+    (finding,) = ws.findings(doc().replace("[oak]", "[oaks]"), "error")
     assert (finding["rule"], finding["line"], finding["column"]) == ("unknown-reference", 8, 3)
     assert finding["hint"].startswith("Did you mean `oak`?")
 
@@ -216,7 +225,8 @@ def test_a_marker_where_none_is_read(ws):
 
 def test_an_html_table(ws):
     table = (
-        "<table>\n<caption>Speed</caption>\n<tr><th rowspan=2>Library<th colspan=2>Run</tr>\n<tr><th>time<th>mean</tr>\n"
+        "<table>\n<caption>Speed</caption>\n<tr><th rowspan=2>Library<th colspan=2>Run</tr>\n"
+        "<tr><th>time<th>mean</tr>\n"
         "<tr><td>Elm tree</td><td>2</td><td><b>0.81</b></td></tr>\n<tr><td>Oak<td>4<td>0.64\n</table>\n"
     )
     readme = doc("bench#libs.{1}; Run time=.time; {3}=.mean", table)

@@ -67,8 +67,8 @@ def test_a_blank_cell_is_filled(ws):
 
 
 def test_a_sorted_table_stays_sorted(ws):
-    after = rendered(ws, README, records(oak={"rps": 13001}))
-    assert after == README.replace(ELM + OAK, OAK.replace("9,000", "13,001") + ELM)
+    after = rendered(ws, README, records(oak={"rps": 13000}))
+    assert after == README.replace(ELM + OAK, OAK.replace("9,000", "13,000") + ELM)
 
 
 def test_a_table_in_no_order_gets_its_row_above_the_total(ws):

@@ -25,6 +25,9 @@ class Markup(Protocol):
     def marker_above(self, doc: Doc, start: int, body: str) -> Edit:
         """The edit that puts a marker before the table or other block that begins at `start`."""
 
+    def quoting_marker(self, doc: Doc, passage: Passage, body: str) -> Edit:
+        """The edit that puts a marker on a line of its own, before the outermost block that holds this passage."""
+
     def cell_sources(self, doc: Doc, table: Table, row: int) -> list[Span] | None:
         """What stands between the borders of each cell. None if the row is no plain line of cells."""
 

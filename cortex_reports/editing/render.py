@@ -1,14 +1,13 @@
 """`render`: mends stale numbers, completes tables and regenerates blocks."""
 
-from collections.abc import Iterator
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from operator import attrgetter
 
 from cortex_reports.analysis.analyser import Analyser, Analysis
 from cortex_reports.checking import artifacts, markers
 from cortex_reports.checking.waivers import Sieve
-from cortex_reports.docs.model import Doc, Edit
+from cortex_reports.docs.model import Doc, Edit, Table
 from cortex_reports.editing.changes import DocChange, apply_edits, write_changes
 from cortex_reports.editing.tables.steps import additions, arrangement_of, moves
 from cortex_reports.files.text import Text
@@ -28,7 +27,7 @@ class RenderResult:
     findings: list[Finding]
     """What is still wrong with the markers: a person must mend it."""
     cautions: list[str] = field(default_factory=list)
-    """The mended numbers that were newer in git than their result files, each with its place."""
+    """With their places: mended numbers that were newer in git than their files, and rows that were not added."""
 
 
 class _Draft:
@@ -68,6 +67,8 @@ def render_project(project: Project, write: bool) -> RenderResult:
         text = original.document.text
         if draft.content != text.content:
             changes.append(DocChange(path, text, draft.content, draft.edits))
+            cautions += _cautions(ages, original)
+        cautions += _unwritten_rows(analyser, draft.analysis)
         mended.append(draft.analysis)
 
     errors = _remaining_errors(analyser, mended)
@@ -81,17 +82,53 @@ def _edits(project: Project, analysis: Analysis) -> list[Edit]:
     edits: list[Edit] = []
     for claim in analysis.claims:
         edits += claim.edits
+    for table in analysis.bound_tables:
+        if not _is_any_broken(project, table.paths):
+            edits += [fault.edit for fault in table.faults if fault.edit]
     for generated in analysis.blocks:
-        cites_broken_file = any(project.artifact(path).is_broken for path in generated.paths)
-        if generated.update and not cites_broken_file:
+        if generated.update and not _is_any_broken(project, generated.paths):
             edits.append(generated.update)
-    return [edit for edit in edits if not _is_waived(analysis.document, edit)]
+    return [edit for edit in edits if not _is_waived(analysis.document, edit.span.start)]
+
+
+def _is_any_broken(project: Project, paths: Iterable[str]) -> bool:
+    return any(project.artifact(path).is_broken for path in paths)
+
+
+def _complete_tables(analyser: Analyser, draft: _Draft, original: Analysis) -> None:
+    """New cells are written like the mended ones, and rows are sorted once all are there."""
+    arrangements = [arrangement_of(original, bound) for bound in original.bound_tables]
+    edits = []
+    for bound, arrangement in zip(draft.analysis.bound_tables, arrangements, strict=True):
+        if _wants_new_rows(analyser, draft.analysis.document, bound.table):
+            edits += additions(analyser, draft.analysis, bound, arrangement)
+    draft.apply(edits)
+
+    edits = []
+    for bound, arrangement in zip(draft.analysis.bound_tables, arrangements, strict=True):
+        edits += moves(draft.analysis, bound, arrangement)
+    draft.apply(edits)
+
+
+def _wants_new_rows(analyser: Analyser, document: Doc, table: Table) -> bool:
+    is_off = analyser.project.config.rules.get("missing-row") == "off"
+    return not is_off and not _is_waived(document, table.start, ("missing-row",))
+
+
+def _unwritten_rows(analyser: Analyser, analysis: Analysis) -> Iterator[str]:
+    document = analysis.document
+    for bound in analysis.bound_tables:
+        if bound.missing and _wants_new_rows(analyser, document, bound.table):
+            line, column = document.text.position(bound.table.start)
+            reference = bound.missing[0].record.reference
+            reason = "its source has a fault, or no row shows how to write it"
+            yield f"{document.path}:{line}:{column}: add `{reference}` to this table by hand: {reason}"
 
 
 def _cautions(ages: Ages, analysis: Analysis) -> Iterator[str]:
     document = analysis.document
     for claim in analysis.claims:
-        if not claim.edits or _is_waived(document, claim.edits[0]):
+        if not claim.edits or _is_waived(document, claim.edits[0].span.start):
             continue
         line, column = document.text.position(claim.span.start)
         number = claim.numbers[0]
@@ -100,9 +137,9 @@ def _cautions(ages: Ages, analysis: Analysis) -> Iterator[str]:
             yield f"{document.path}:{line}:{column}: {' '.join(number.text.split())}: {caution}"
 
 
-def _is_waived(document: Doc, edit: Edit) -> bool:
-    waivers = (waiver for waiver in document.waivers if waiver.rule in _MENDED_RULES)
-    return any(waiver.covers.holds(edit.span.start) for waiver in waivers)
+def _is_waived(document: Doc, offset: int, rules: tuple[str, ...] = _MENDED_RULES) -> bool:
+    waivers = (waiver for waiver in document.waivers if waiver.rule in rules)
+    return any(waiver.covers.holds(offset) for waiver in waivers)
 
 
 def _remaining_errors(analyser: Analyser, analyses: list[Analysis]) -> list[Finding]:
@@ -116,5 +153,5 @@ def _remaining_errors(analyser: Analyser, analyses: list[Analysis]) -> list[Find
     cited = [project.artifact(path) for path in sorted(cited_paths)]
     sieve.add(artifacts.own_faults(project, cited))
 
-    errors = [finding for finding in sieve.kept if finding.severity == "error" or finding.rule == "missing-row"]
+    errors = [finding for finding in sieve.kept if finding.severity == "error"]
     return sorted(errors, key=attrgetter("path", "line", "column"))

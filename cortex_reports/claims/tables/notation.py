@@ -91,14 +91,25 @@ def split_at(separator: str, text: str) -> list[str]:
 def _words(expression: str) -> Iterator[tuple[int, int]]:
     """Where its references, numbers and operators stand. A function's name is none of them."""
     start = 0
-    for symbol in _outer_symbols(expression, "[", "]"):
-        if symbol[0] not in "()," and not symbol[0].isspace():
+    # For each open bracket: its function, and a comma for each argument that has ended.
+    calls: list[str] = []
+    for symbol in _outer_symbols(f"{expression} ", "[", "]"):
+        mark = symbol[0]
+        word = expression[start : symbol.start()]
+        is_in_a_name = f"{word}{mark}".startswith("newest(") and ")" not in word
+        if is_in_a_name or (mark not in "()," and not mark.isspace()):
             continue
-        if start < symbol.start() and symbol[0] != "(":
+        # In `each(runs/*.json, .score)`, the field is that of each file.
+        is_of_each = "each," in calls and _RELATIVE.match(word)
+        if mark == "(":
+            calls.append(word)
+        elif word and not is_of_each:
             yield start, symbol.start()
+        if calls and mark == ",":
+            calls[-1] += mark
+        elif calls and mark == ")":
+            calls.pop()
         start = symbol.end()
-    if start < len(expression):
-        yield start, len(expression)
 
 
 def references_in(expression: str) -> list[str]:

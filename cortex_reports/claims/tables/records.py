@@ -12,6 +12,7 @@ from cortex_reports.files.source import jsonpath_of
 from cortex_reports.model.errors import FindingError, did_you_mean
 from cortex_reports.project.artifact import Artifact
 from cortex_reports.project.project import Project, usable_run
+from cortex_reports.project.series import NEWEST
 from cortex_reports.results.data_index import members_of, value_at
 
 _STEP = re.compile(
@@ -31,6 +32,7 @@ _TEST = re.compile(
 )
 _FIELD_STEP = re.compile(r"\.(\w+)|\['([^']*)'\]")
 _WILDCARD = re.compile(r"(\*\*/|\*|\?|\{\w+\})")
+_STARS = re.compile(r"\*?(?:\{\w+\}\*?)+")
 _BARE_ARTIFACT = re.compile(r'[^\s:#",()\[\]]+')
 _BARE_SELECTOR = re.compile(r"[\w@.-]+")
 _LONGEST_NAME = 200
@@ -109,9 +111,8 @@ class Records:
     def _find_choices(self, template: str) -> Iterator[Choice]:
         name, mark, rest = split_reference(template)
         if PLACEHOLDER.search(name):
-            for path in self._project.paths_for(PLACEHOLDER.sub("*", name)):
-                for key, filled in _fillings(name.removeprefix("./"), path, is_path=True):
-                    yield Choice(key, artifact_in_marker(filled) + mark + rest)
+            for key, filled in self._among_files(name):
+                yield Choice(key, filled + mark + rest)
             return
         head = template.removesuffix(rest)
         find = _among_measurements if mark == ":" else _along_path
@@ -119,9 +120,17 @@ class Records:
             for key, filled in find(artifact, rest):
                 yield Choice(key, head + filled)
 
+    def _among_files(self, name: str) -> Iterator[Choice]:
+        newest = NEWEST.fullmatch(name)
+        pattern = (newest["series"] if newest else name).removeprefix("./")
+        for path in self._project.paths_for(_STARS.sub("*", pattern)):
+            for key, filled in _fillings(pattern, path, is_path=True):
+                written = artifact_in_marker(filled)
+                yield Choice(key, f"newest({written})" if newest else written)
+
 
 def artifact_in_marker(path: str) -> str:
-    return path if _BARE_ARTIFACT.fullmatch(path) else f'"{path}"'
+    return path if _BARE_ARTIFACT.fullmatch(path) or NEWEST.fullmatch(path) else f'"{path}"'
 
 
 def _fillings(pattern: str, name: str, is_path: bool = False) -> Iterator[Choice]:

@@ -8,13 +8,13 @@ from markdown_it import MarkdownIt
 
 from cortex_reports.docs.markdown import escaping, rows
 from cortex_reports.docs.markdown.exposure import count_exposed_markers
-from cortex_reports.docs.markdown.parser import parse_markdown
+from cortex_reports.docs.markdown.parser import block_starts, parse_markdown
 from cortex_reports.docs.model import Block, Doc, Edit, Escaped, Link, Passage, Span, Table
 from cortex_reports.files.text import Text
 
 _CLAIM_MARKER = re.compile(r"<!-- claim: .*? -->")
-_LEADING_MARKER = re.compile(r'[ \t]*<!-- (?:table|claim "[^"]+"): .*? -->\s*')
-_SPACE_BEFORE_TABLE = re.compile(r"(?<!\s)\s+(?=<(?:table|tr)\b)", re.IGNORECASE)
+_LEADING = r'<!-- (?:table|claim "[^"]+"): (?:(?!-->).)* -->'
+_LEADING_MARKER = re.compile(rf"^[ \t]*{_LEADING}\n|{_LEADING}", re.MULTILINE)
 _BLANK_LINES = re.compile(r"\n{3,}")
 _LINK_EDGE = re.compile(
     r"""
@@ -44,6 +44,11 @@ class MarkdownMarkup:
 
     def marker_above(self, doc: Doc, start: int, body: str) -> Edit:
         return Edit(Span(start, start), self.comment(body) + rows.break_after_marker(doc.text, start))
+
+    def quoting_marker(self, doc: Doc, passage: Passage, body: str) -> Edit:
+        line, _ = doc.text.position(passage.source.start)
+        first_line = max((first for first in block_starts(doc.text.content) if first < line), default=0)
+        return self.marker_above(doc, doc.text.line_starts[first_line], body)
 
     def cell_sources(self, doc: Doc, table: Table, row: int) -> list[Span] | None:
         return rows.cell_sources(doc.text.content, table, row)
@@ -116,8 +121,7 @@ def _renderer() -> MarkdownIt:
 @lru_cache(maxsize=2)
 def _html_without_claims(markdown: str) -> str:
     html = _renderer().render(markdown)
-    without_markers = _LEADING_MARKER.sub("", _CLAIM_MARKER.sub("", html))
-    return _SPACE_BEFORE_TABLE.sub("", without_markers)
+    return _LEADING_MARKER.sub("", _CLAIM_MARKER.sub("", html))
 
 
 def _html_words(body: str, prefix: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 from markdown_it import MarkdownIt
 from markdown_it.common.utils import normalizeReference
@@ -50,6 +50,12 @@ def parse_markdown(doc: Doc) -> Doc:
     """Fills in a doc that has only its text."""
     _Parser(doc).parse()
     return doc
+
+
+@lru_cache(maxsize=1)
+def block_starts(content: str) -> list[int]:
+    """The first line of each outermost block, counted from 0."""
+    return [token.map[0] for token in _block_parser().parse(content) if token.map and token.level == 0]
 
 
 class _Parser:

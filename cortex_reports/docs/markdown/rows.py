@@ -36,10 +36,12 @@ def line_break_before(text: Text, start: int) -> str:
 def break_after_marker(text: Text, start: int) -> str:
     """Some renderers need a blank line before a table. That would end a block of HTML, and loosen a list."""
     line_break = line_break_before(text, start)
-    is_in_margin = line_break.strip("\r\n") != ""
-    if is_in_margin or text.content.startswith("<", start):
+    line, _ = text.position(start)
+    is_indented = line_break.strip("\r\n").isspace()
+    is_in_tight_list = is_indented and line > 1 and bool(text.line(line - 1).strip())
+    if is_in_tight_list or text.content.startswith("<", start):
         return line_break
-    return line_break * 2
+    return line_break.rstrip(" \t") + line_break
 
 
 def cell_sources(content: str, table: Table, row: int) -> list[Span] | None:
