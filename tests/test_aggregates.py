@@ -140,8 +140,7 @@ def test_a_fault_in_flat_lines_is_placed(ws, second):
 DOUBTFUL_SIGNS = [
     {"success": False},
     {"failed": True},
-    {"returncode": 137},
-    {"status_code": 503},
+    {"status_code": 404},
     {"state": "FAIL"},
     {"errors": ["refused"]},
     {"result": {"error": "refused"}},
@@ -204,3 +203,43 @@ def test_closing_rows_are_no_items_if_they_sum_up_the_others(ws, closing, total)
 def test_a_size_beside_scores_is_not_one_of_them(ws):
     ws.reports(a={"easy": 0.75, "hard": 0.25, "n": 100})
     assert value_of("mean(a#*)").number == 0.5
+
+
+@pytest.mark.parametrize("sign", [{"returncode": 137}, {"status_code": 500}, {"status": 429}])
+def test_the_time_of_an_error_is_no_measurement(ws, sign):
+    ws.reports(a=[{"ms": 10, "score": 1}, {"ms": 4, "score": 0, **sign}])
+    assert faults_of("mean(a#[*].ms)") == ["incomplete-run"]
+    assert value_of("mean(a#[*].score)").number == 0.5
+    assert value_of("mean(a#[?@.ms!=null].ms)").number == 7
+
+
+@pytest.mark.parametrize(
+    "beside",
+    [{"errors": ["", "", "Traceback"]}, {"exit_codes": [0, 0, 1]}, {"num_prompts": 3, "completed": 2}],
+)
+def test_a_failure_beside_an_array_is_reported(ws, beside):
+    ws.reports(a={"ttfts": [1, 3, 0], **beside}, b={"ttfts": [1, 3, 2], "errors": ["", "", ""]})
+    assert faults_of("mean(a#ttfts[*])") == ["incomplete-run"]
+    assert value_of("mean(a#ttfts[?@>0])").number == value_of("mean(b#ttfts[*])").number == 2
+
+
+def test_minus_one_is_no_time(ws):
+    ws.reports(a=[OK, {"ms": -1}], b={"delta_ms": [3, -1], "offset_ms": [3, -1], "reward": [3, -1]})
+    assert faults_of("mean(a#[*].ms)") == ["unmeasured"]
+    assert value_of("mean(a#[?@.ms>=0].ms)").number == 10
+    assert [value_of(f"mean(b#{key}[*])").number for key in ("delta_ms", "offset_ms", "reward")] == [1, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("fields", "rows", "items"),
+    [
+        (("Type", "Name", "Count", "p99"), [("GET", "/a", 10, 7), ("", "Aggregated", 10, 7)], 1),
+        (("name", "acc", "n"), [("elm", 0.5, 10), ("fir", 0.9, 90), ("all", 0.86, 100)], 2),
+        (("name", "acc", "n"), [("elm", 0.5, 10), ("fir", 0.9, 90), ("all", 0.95, 100)], 3),
+        (("", "f1"), [("elm", 0.9), ("fir", 0.5), ("accuracy", 0.86), ("macro avg", 0.7), ("weighted avg", 0.86)], 2),
+        (("", "f1"), [("speed", 0.9), ("accuracy", 0.5), ("Average", 0.7)], 2),
+    ],
+)
+def test_a_row_that_pools_the_others_is_no_item(ws, fields, rows, items):
+    ws.reports(a=[dict(zip(fields, row, strict=True)) for row in rows])
+    assert value_of("count(a#[*])").number == items

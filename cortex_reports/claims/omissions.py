@@ -11,7 +11,13 @@ from cortex_reports.model.errors import FindingError
 from cortex_reports.model.metric import metric_named
 from cortex_reports.model.run import Pointer, Run
 from cortex_reports.results.data_index import MISSING, value_at
-from cortex_reports.results.failure_signs import failure_sign, failures_beside
+from cortex_reports.results.failure_signs import (
+    failure_sign,
+    failures_beside,
+    fewer_completed,
+    is_sentinel,
+    parallel_records,
+)
 from cortex_reports.results.field_names import is_status, why_member_failed, why_no_result
 from cortex_reports.results.plain import vocabulary
 from cortex_reports.results.reading import finite
@@ -19,7 +25,8 @@ from cortex_reports.results.slice_names import SPELL_ALIKE
 from cortex_reports.results.total_rows import total_rows
 
 _TYPE_KEY = re.compile(r"_?(?:record_?)?(?:type|kind)|event")
-_NEVER_ZERO = ("time", "throughput", "bytes")
+_TIMED = ("time", "throughput")
+_NEVER_ZERO = (*_TIMED, "bytes")
 _HINTS = {
     "incomplete-run": "Run those again, or leave them out with a filter or a narrower glob, and say so.",
     "unmeasured": "Measure those, or leave them out with `[?@.KEY!=null]` or a narrower glob, and say so.",
@@ -89,11 +96,13 @@ class _Survey:
         self._numbers = _numbers_by_member(trail)
 
     def omissions(self) -> Iterator[_Omission]:
+        yield from self._sentinels()
         for fork in self._trail.forks:
             if fork.container in self._fruitful and self._totals.isdisjoint(_prefixes([fork.container])):
                 yield from self._among_members(fork)
                 yield from self._missed_by_filter(fork)
                 yield from self._kept_apart(fork)
+                yield from self._in_parallel_arrays(fork)
 
     def _omission(self, rule: str, pointer: Pointer, why: str) -> _Omission:
         return _Omission(rule, self._run, pointer, why)
@@ -119,12 +128,30 @@ class _Survey:
         """`"success": false` may be a wrong answer, whose score is rightly 0. But no answer takes no time."""
         if pointer not in self._numbers or not isinstance(member, dict):
             return None
-        sign = failure_sign(member)
-        field, number = self._numbers[pointer]
-        if sign is None or sign.key == field or any(wanted[0] == sign.key for wanted in fork.wanted):
-            return None
-        is_a_placeholder = number <= 0 and metric_named(field).quantity in _NEVER_ZERO
-        return sign.why if is_a_placeholder or not sign.may_be_a_wrong_answer else None
+        return _why_spoiled(fork, member, *self._numbers[pointer])
+
+    def _sentinels(self) -> Iterator[_Omission]:
+        """A `-1` among times, unless other negative numbers show that it may be one."""
+        negative = [(pointer, value) for pointer, value in self._trail.matches if (finite(value) or 0) < 0]
+        if all(_stands_for_nothing(_field_of(pointer), value) for pointer, value in negative):
+            for pointer, value in negative:
+                yield self._omission("unmeasured", pointer, f"is {value}, which stands for no measurement")
+
+    def _in_parallel_arrays(self, fork: Fork) -> Iterator[_Omission]:
+        """As in `{"ttfts": [0.1, 0], "errors": ["", "refused"]}`."""
+        parent = value_at(self._trail.index.data, fork.container[:-1])
+        items = value_at(parent, fork.container[-1:])
+        if not fork.container or not isinstance(parent, dict) or not isinstance(items, list):
+            return
+        field = _field_of(fork.container)
+        numbers = {int(key): number for key in fork.keys if (number := finite(items[int(key)])) is not None}
+        records = parallel_records(parent, items) if numbers else []
+        shortfall = fewer_completed(parent, items) if _quantity_of(field) in _NEVER_ZERO else None
+        for index, number in numbers.items():
+            record = records[index] if records else {}
+            why = why_member_failed(record) or _why_spoiled(fork, record, field, number)
+            if why := why or (shortfall if number <= 0 else None):
+                yield self._omission("incomplete-run", (*fork.container, index), f"failed: {why}")
 
     def _kept_apart(self, fork: Fork) -> Iterator[_Omission]:
         """As in `{"results": […], "errors": […]}`."""
@@ -158,6 +185,29 @@ class _Survey:
             may_be_meant = all(value_at(member, each) in (MISSING, None, name) for each, name in names.items())
             if may_be_meant and (why := why_no_result(member)):
                 yield self._omission("incomplete-run", pointer, f"failed, and has no `{jsonpath_of(field)}`: {why}")
+
+
+def _why_spoiled(fork: Fork, record: Mapping[str, Any], field: str, number: float) -> str | None:
+    sign = failure_sign(record)
+    if sign is None or sign.key == field or any(wanted[0] == sign.key for wanted in fork.wanted):
+        return None
+    quantity = _quantity_of(field)
+    is_a_placeholder = number <= 0 and quantity in _NEVER_ZERO
+    times_an_error = sign.cuts_the_work_short and quantity in _TIMED and not fork.tests_the_cited_field
+    return sign.why if is_a_placeholder or times_an_error or not sign.may_be_a_wrong_answer else None
+
+
+def _stands_for_nothing(field: str, value: object) -> bool:
+    is_never_negative = _quantity_of(field) in _NEVER_ZERO and metric_named(field).is_level
+    return is_never_negative and is_sentinel(field, finite(value) or 0)
+
+
+def _field_of(pointer: Pointer) -> str:
+    return next((step for step in reversed(pointer) if isinstance(step, str)), "")
+
+
+def _quantity_of(field: str) -> str | None:
+    return metric_named(vocabulary.metric_spelling(field)).quantity
 
 
 def _numbers_by_member(trail: Trail) -> dict[Pointer, tuple[str, float]]:

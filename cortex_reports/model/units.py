@@ -37,9 +37,9 @@ _DIMENSIONS = {unit: name for name, units in _SIZES.items() for unit in units}
 _SPELLINGS = {
     FRACTION: "ratio proportion rate",
     PERCENT: "percent percentage pct",
-    "ns": "nanosecond nanoseconds nanosegundos",
-    "µs": "us μs microsecond microseconds microsegundos",
-    "ms": "millisecond milliseconds millis milisegundos",
+    "ns": "nanos nsec nsecs nanosecond nanoseconds nanosegundos",
+    "µs": "us μs micros usec usecs microsecond microseconds microsegundos",
+    "ms": "msec msecs millisecond milliseconds millis milisegundos",
     "s": "sec secs second seconds segundo segundos seg",
     "min": "mins minute minutes minuto minutos",
     "h": "hr hrs hour hours hora horas",

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from cortex_reports.model.text import name_key
-from cortex_reports.results.field_names import is_status, why_no_result
+from cortex_reports.results.field_names import is_status, number_at, why_no_result
 from cortex_reports.results.reading import finite
 
 _NEVER_ENDED = re.compile(r"skipped|crashed|timedout|timeout|oom|outofmemory|killed")
@@ -14,20 +14,29 @@ _WENT_WELL = re.compile(r"(?:is)?(?:ok|success(?:ful)?|succeeded)")
 _EXIT_CODE = re.compile(r"(?:exit|return)(?:code|status)|rc")
 _HTTP_STATUS = re.compile(r"(?:http)?status(?:code)?|httpcode")
 _FIRST_HTTP_ERROR = 400
+_NOT_SERVED = frozenset((408, 429, *range(500, 600)))
 _FAILED_ITEMS = re.compile(r"(?:n|num)?(?:errors|failures|failed|skipped|timeouts)(?:items|runs|cases|count)?")
-_ALL_ITEMS = re.compile(r"(?:n|num)?total\w*|n|attempted")
+_ALL_ITEMS = re.compile(r"(?:n|num)?total\w*|n|attempted|num(?:prompts|requests)")
+_COMPLETED_ITEMS = re.compile(r"(?:n|num)?(?:completed|successful)(?:requests)?")
+_SENTINELS = (-1, -999, -9999)
+_MAY_BE_NEGATIVE = re.compile(r"offset|skew|drift|overhead|error|lag|slack|margin|gap|residual|growth")
 
 
 class FailureSign(NamedTuple):
     key: str
     why: str
     may_be_a_wrong_answer: bool
+    cuts_the_work_short: bool = False
+    """Whether its time is that of an error, and not of the work."""
 
 
 def failure_sign(record: Mapping[str, Any]) -> FailureSign | None:
     for key, value in record.items():
         if _says(_NEVER_ENDED, key, value):
             return FailureSign(key, f"its {key} is {value}", may_be_a_wrong_answer=False)
+    for key, value in record.items():
+        if _broke_off(key, value):
+            return FailureSign(key, f"its {key} is {value}", may_be_a_wrong_answer=True, cuts_the_work_short=True)
     for key, value in record.items():
         if _went_wrong(key, value):
             return FailureSign(key, f"its {key} is {value!s:.80}", may_be_a_wrong_answer=True)
@@ -41,18 +50,52 @@ def _says(words: re.Pattern[str], key: str, value: object) -> bool:
     return isinstance(value, str) and is_status(key) and words.fullmatch(name_key(value[:30])) is not None
 
 
+def _broke_off(key: str, value: object) -> bool:
+    """A 404 may be the answer that was meant to be timed. A 500 is not."""
+    if type(value) is not int or value == 0:
+        return False
+    name = name_key(key)
+    return bool(_EXIT_CODE.fullmatch(name) or (value in _NOT_SERVED and _HTTP_STATUS.fullmatch(name)))
+
+
 def _went_wrong(key: str, value: object) -> bool:
     name = name_key(key)
     if isinstance(value, bool):
         return _says(_WENT_WRONG, key, value) or (not value and _WENT_WELL.fullmatch(name) is not None)
     if isinstance(value, int):
-        is_http_error = value >= _FIRST_HTTP_ERROR and _HTTP_STATUS.fullmatch(name) is not None
-        return is_http_error or (value != 0 and _EXIT_CODE.fullmatch(name) is not None)
+        return value >= _FIRST_HTTP_ERROR and _HTTP_STATUS.fullmatch(name) is not None
     if isinstance(value, list):
         return bool(value) and _WENT_WRONG.fullmatch(name) is not None
     if isinstance(value, dict):
         return why_no_result(value) is not None
     return _says(_WENT_WRONG, key, value)
+
+
+def is_sentinel(field: str, number: float) -> bool:
+    """Whether a time, a rate or a size stands for "not measured"."""
+    return number in _SENTINELS and not _MAY_BE_NEGATIVE.search(field.lower())
+
+
+def parallel_records(parent: Mapping[str, Any], items: list[Any]) -> list[dict[str, Any]]:
+    """What arrays such as `errors` and `exit_codes` say of each item of the array beside them. Empty if none does."""
+    columns = {}
+    for key, cells in parent.items():
+        if cells is items or not isinstance(cells, list) or len(cells) != len(items):
+            continue
+        field = key.removesuffix("es") if key.endswith(("statuses", "successes")) else key.removesuffix("s")
+        is_text_throughout = all(isinstance(cell, str) and cell for cell in cells)
+        # A list of messages without blanks may be as long by chance.
+        if not (is_text_throughout and _WENT_WRONG.fullmatch(name_key(field))):
+            columns[key if is_status(key) or _WENT_WELL.fullmatch(key) else field] = cells
+    return [dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True)]
+
+
+def fewer_completed(parent: Mapping[str, Any], items: list[Any]) -> str | None:
+    """What shows that `items` has a place for every attempt, though some did not complete."""
+    attempted, completed = number_at(parent, _ALL_ITEMS), number_at(parent, _COMPLETED_ITEMS)
+    if attempted and completed and completed.value < attempted.value == len(items):
+        return f"`{completed.key}` is {completed.value:g} of {attempted.value:g}"
+    return None
 
 
 def failures_beside(parent: Mapping[str, Any], items: list[Any]) -> str | None:

@@ -43,7 +43,7 @@ class RawValue(NamedTuple):
     """A number, even if it was saved as text; None for a placeholder; else whatever the file holds."""
     metric: Metric
     unit: str | None
-    """Never guessed: its key spells it out, or its notation or the counts beside it show it."""
+    """Never guessed: a key spells it out, a field states it, or its notation or the counts beside it show it."""
     counts: Measurement | None
     """A score beside the counts that give it has their interval."""
     circumstances: Circumstances
@@ -59,6 +59,7 @@ class _Enclosure(NamedTuple):
     """Those that it is or is in, nearest first."""
     is_in_a_record: bool
     failure: str | None
+    has_unit_field: bool = False
 
 
 class RawValues:
@@ -89,7 +90,24 @@ class RawValues:
             unit = _unit_in_row(objects[0])
         if unit is None and counts:
             unit = counts.unit
+        if unit is None and finite(content) is not None:
+            unit = self._stated_unit(pointer)
         return RawValue(content, metric, unit, counts, self._circumstances(pointer, metric), is_ambiguous)
+
+    def _stated_unit(self, pointer: Pointer) -> str | None:
+        if not self._may_state_a_unit(pointer):
+            return None
+        # The vocabulary of plain data is slow to load, and few files need it here.
+        from cortex_reports.results.plain.unit_fields import holders_of, stated_unit
+
+        unit = stated_unit(holders_of(self._data, pointer))
+        # Words such as "ratio" and "points" say too little to hold a doc to.
+        is_definite = unit == units.PERCENT or units.measured_by(unit) in ("time", "size", "rate")
+        return unit if is_definite else None
+
+    def _may_state_a_unit(self, pointer: Pointer) -> bool:
+        keys = [step for step in pointer if isinstance(step, str)]
+        return self._enclosure(pointer[:-1]).has_unit_field or any(metric_named(key).unit for key in keys[:-1])
 
     def record_of(self, pointer: Pointer) -> dict[str, Any]:
         """The innermost member of an array that holds this value. Empty if there is none."""
@@ -154,7 +172,8 @@ class RawValues:
         is_record = isinstance(outer.content, list) and not outer.is_in_a_record
         failure = failure_in(content) if is_record else why_unfinished(content)
         objects = (content, *outer.objects)
-        return _Enclosure(content, objects, is_record or outer.is_in_a_record, failure or outer.failure)
+        has_unit_field = outer.has_unit_field or any(key.endswith(("unit", "units", "Unit")) for key in content)
+        return _Enclosure(content, objects, is_record or outer.is_in_a_record, failure or outer.failure, has_unit_field)
 
 
 def _metric_at(pointer: Pointer, objects: tuple[dict[str, Any], ...]) -> Metric:

@@ -1,6 +1,7 @@
 """Tells a row that sums up the others, such as `Total`, from the items beside it."""
 
 import math
+import operator
 import re
 from collections.abc import Mapping, Sequence
 from itertools import repeat
@@ -11,9 +12,9 @@ from cortex_reports.results.plain import vocabulary
 from cortex_reports.results.reading import finite
 
 _TOTALS = frozenset(("total", "totals", "totales", "grand total", "subtotal", "overall"))
-_AVERAGES = frozenset(
-    ("average", "macro avg", "micro avg", "weighted avg", "weighted average", "promedio", "geomean", "geometric mean")
-)
+_AVERAGES = frozenset(("average", "weighted average", "promedio", "geomean", "geometric mean")) | {
+    f"{kind} avg" for kind in ("macro", "micro", "weighted", "samples")
+}
 # These also name real things: `mean` pooling, `all` features, a `combined` system.
 _PERHAPS_TOTALS = frozenset(
     ("avg", "mean", "media", "sum", "all", "global", "combined", "summary", "aggregate", "aggregated")
@@ -46,10 +47,19 @@ def total_rows(rows: Sequence[Any], names: Sequence[str] = ()) -> set[int]:
         labels = _labels_among(cells)
         for index, label in labels.items():
             is_named_so = label in _TOTALS or (label in _AVERAGES and _is_at_the_end(index, labels, len(rows)))
+            is_named_so = is_named_so or (label == "aggregated" and _starts_blank(rows[index]))
             is_plain = is_named_so and not _has_own_id(rows[index], label_key)
             if is_plain or (len(labels) == 1 and _sums_up(index, rows)):
                 totals.add(index)
+            if is_plain and label == "macro avg" and index and cells[index - 1] == "accuracy":
+                # scikit-learn's report puts it between the classes and their averages.
+                totals.add(index - 1)
     return totals if len(totals) < len(rows) else set()
+
+
+def _starts_blank(row: Any) -> bool:
+    """As Locust's last row does, which is of no request type."""
+    return isinstance(row, dict) and next(iter(row.values()), None) in (None, "")
 
 
 def _marked_as_aggregates(rows: Sequence[Any]) -> set[int]:
@@ -128,6 +138,8 @@ def _sums_up(index: int, rows: Sequence[Any]) -> bool:
     """Whether most of its numbers that can tell are the sum or the mean of the other rows'."""
     records = [row if isinstance(row, dict) else {"value": row} for row in rows]
     own = records.pop(index)
+    if _pools(own, records):
+        return True
     verdicts = []
     for key, cell in own.items():
         value = finite(cell)
@@ -138,3 +150,21 @@ def _sums_up(index: int, rows: Sequence[Any]) -> bool:
         is_their_sum = value not in others and stored_as(value, total, least_places=2)
         verdicts.append(is_their_sum or stored_as(value, total / len(others), least_places=2))
     return 2 * sum(verdicts) > len(verdicts)
+
+
+def _pools(own: Mapping[str, Any], others: Sequence[Mapping[str, Any]]) -> bool:
+    """Whether its size is the others' sum, and one of its numbers their mean weighted by size."""
+    columns = {}
+    for key, cell in own.items():
+        numbers = [number for other in others if (number := finite(other.get(key))) is not None]
+        if finite(cell) is not None and len(numbers) == len(others) and not _identifies(key):
+            columns[key] = numbers
+    for size_key, sizes in columns.items():
+        size = own[size_key]
+        if size <= 0 or not all(map(float.is_integer, sizes)) or math.fsum(sizes) != size:
+            continue
+        for key, numbers in columns.items():
+            weighted = math.fsum(map(operator.mul, sizes, numbers)) / size
+            if key != size_key and len(set(numbers)) > 1 and stored_as(own[key], weighted, least_places=2):
+                return True
+    return False

@@ -26,13 +26,14 @@ _MOST_RECORDS = 200_000
 
 
 def candidates_of(data: Any, keys: Keys, notes: Notes) -> list[Candidate]:
-    collector = _Collector(keys, notes)
+    collector = _Collector(data, keys, notes)
     collector.visit(data, Place())
     return collector.candidates
 
 
 class _Collector:
-    def __init__(self, keys: Keys, notes: Notes) -> None:
+    def __init__(self, data: Any, keys: Keys, notes: Notes) -> None:
+        self._data = data
         self.candidates: list[Candidate] = []
         self._keys = keys
         self._notes = notes
@@ -67,7 +68,7 @@ class _Collector:
         if len(node) > _MOST_MEMBERS:
             self._notes.add(Topic.TOO_LARGE, place.heading)
             return
-        numbers = OwnNumbers(node, place, self._keys, self._notes)
+        numbers = OwnNumbers(node, place, self._keys, self._notes, self._data)
         self.candidates += numbers.candidates()
 
         sections = self._sections(node, numbers)

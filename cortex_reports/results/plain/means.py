@@ -13,6 +13,7 @@ from cortex_reports.results.plain.columns import MOST_FIELDS, Record, Records, h
 from cortex_reports.results.plain.keys import Keys
 from cortex_reports.results.plain.notes import Topic
 from cortex_reports.results.plain.objects import is_array_of_records
+from cortex_reports.results.plain.unit_fields import in_one_unit
 from cortex_reports.results.plain.word_lists import KeyKind
 from cortex_reports.results.reading import all_finite, finite
 from cortex_reports.results.recount import distinct_ids
@@ -72,6 +73,11 @@ def folded(records: Sequence[Record], batch: Batch, keys: Keys, path: tuple[str,
         member: object = None
         if isinstance(example, list):
             member = _pooled(cells, FieldPointers(batch.pointers, field))
+        elif finite(example) is not None and (converted := in_one_unit(records, key)):
+            numbers, unit = converted
+            member = _mean(field, example, numbers, batch, keys)
+            if isinstance(member, Amount):
+                member = member._replace(unit=unit)
         elif not isinstance(example, dict):
             member = _mean(field, example, cells, batch, keys)
         elif len(field) <= _DEEPEST_FIELD:

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from cortex_reports.model import units
 from cortex_reports.results.plain import axes, vocabulary
 from cortex_reports.results.plain.amounts import Amount, mean_of_array, stored_amount
 from cortex_reports.results.plain.axes import Axis, Step, axis_of_keys
@@ -11,13 +10,13 @@ from cortex_reports.results.plain.counts import Counts, counts_among, qualified,
 from cortex_reports.results.plain.keys import Keys
 from cortex_reports.results.plain.notes import Notes, Topic
 from cortex_reports.results.plain.places import Candidate, Place
+from cortex_reports.results.plain.unit_fields import holders_of, stated_unit
 from cortex_reports.results.plain.word_lists import KeyKind
-
-_UNIT_KEYS = ("unit", "units", "time_unit", "scoreUnit")
 
 
 class OwnNumbers:
-    def __init__(self, node: Record, place: Place, keys: Keys, notes: Notes) -> None:
+    def __init__(self, node: Record, place: Place, keys: Keys, notes: Notes, data: Any) -> None:
+        self._data = data
         self._node = node
         self._place = place
         self._keys = keys
@@ -92,7 +91,7 @@ class OwnNumbers:
             amount = amount._replace(item_pointers=[(*pointer, index) for index in indices])
             pointer = None
         if amount.unit is None:
-            amount = amount._replace(unit=self._stated_unit(key))
+            amount = amount._replace(unit=self._stated_unit(key, amount))
         metric = key
         if self._metric_above and not self._keys.names_a_metric(key):
             metric = self._metric_above
@@ -143,20 +142,12 @@ class OwnNumbers:
             return amount.is_verdict or not float(amount.value or 0).is_integer()
         return kind is KeyKind.METRIC
 
-    def _stated_unit(self, key: str) -> str | None:
-        """A `unit` field speaks for the value and its statistics, and for a `time` if it is a unit of time."""
-        is_the_value = vocabulary.is_value(key) or vocabulary.is_statistic(key)
-        is_a_time = "time" in vocabulary.words_of(key)
-        own_key = f"{key}_unit"
-        for unit_key in (own_key, *_UNIT_KEYS):
-            written = self._node.get(unit_key)
-            if not isinstance(written, str) or not written.strip():
-                continue
-            unit = units.canonical(written.strip())
-            fits_as_time = is_a_time and units.dimension(unit) == "time"
-            if unit_key == own_key or is_the_value or fits_as_time:
-                return unit
-        return None
+    def _stated_unit(self, key: str, amount: Amount) -> str | None:
+        pointer = self._place.pointer
+        if pointer is None and amount.item_pointers:
+            # A mean stands nowhere, but what is stated around its records holds for it.
+            pointer = amount.item_pointers[0][:-1]
+        return stated_unit([(self._node, key), *holders_of(self._data, pointer or ())])
 
     def _stated_direction(self) -> bool | None:
         higher = self._node.get("higher_is_better")
