@@ -33,6 +33,7 @@ nav:
       - manual/start.md
       - manual/glossary.md
       - manual/markers.md
+      - manual/tables.md
       - manual/configuration.md
       - manual/formats.md
       - manual/evidence.md

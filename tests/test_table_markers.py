@@ -72,7 +72,9 @@ def test_rows_from_measurements(ws):
     ws.configure('[artifacts.run]\npath = "run.csv"\nrecords = { id = "id", score = "ok", slice = "kind" }\n')
     ws.write("run.csv", "id,kind,ok\n1,new,1\n2,new,1\n3,old one,1\n4,old one,0\n")
     table = "| Kind | Accuracy | n |\n|-|-|-|\n| New | 2/2 | 2 |\n| Old one | 1/2 | 2 |\n"
-    assert checked(ws, doc("run:ok/{1}; Accuracy=.; n=n(.); overall=-", table)) == (4, 0)
+    readme = doc("run:ok/{1}; Accuracy=.; n=n(.); overall=-", table)
+    assert ws.rules(readme) == ["missing-identity"]
+    assert ws.errors(readme.replace("1/2", "2/2")) == ["stale-number"]
 
 
 def test_arithmetic_each_and_newest(ws):

@@ -21,7 +21,7 @@ from cortex_reports.claims.tables.notation import (
 from cortex_reports.claims.tables.records import Record, Records
 from cortex_reports.claims.tables.scheme import Scheme, label_of, scheme_of
 from cortex_reports.claims.tables.text_fields import TextField
-from cortex_reports.docs.model import Doc, Edit, Marker, Passage, Span, Table
+from cortex_reports.docs.model import Doc, Edit, Marker, Passage, Table
 from cortex_reports.files.table_cells import is_placeholder
 from cortex_reports.model.errors import FindingError
 from cortex_reports.project.project import Project
@@ -74,7 +74,7 @@ class _Reading:
         self._scheme = scheme
         self._lines = scheme.lines
         self._definitions = dict(scheme.definitions)
-        self._reported: set[tuple[str, Span]] = set()
+        self._reported: set[Passage] = set()
 
     def read(self, marker: Marker) -> BoundTable:
         records = self._reader.records.every(self._scheme.base)
@@ -92,8 +92,9 @@ class _Reading:
         return self._bound
 
     def _fault(self, error: FindingError, cell: Passage, edit: Edit | None = None) -> None:
-        if (error.message, cell.source) not in self._reported:
-            self._reported.add((error.message, cell.source))
+        """One for a cell: every number of a row or a column would repeat it."""
+        if cell not in self._reported:
+            self._reported.add(cell)
             self._bound.faults.append(TableFault(error, cell.source, edit))
 
     def _define_other_fields(self) -> None:
