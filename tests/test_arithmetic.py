@@ -79,6 +79,8 @@ def test_an_expression_has_its_value_in_its_unit(ws, expression, true, false):
         ("each(run#libs.*, .old_ms)", "bad-marker"),
         ("percentile(run#times_ms[*], 0.95)", "bad-marker"),
         ("f1(run#parse_ms, run#recall)", "bad-marker"),
+        ("max(each(run#libs.*, :accuracy))", "bad-marker"),
+        ("f1(run#hit_pct, run#recall)", "wrong-unit"),
         ("run#hits / 0", "unmeasured"),
         ("stdev(run#hits)", "unmeasured"),
         ("geomean(each(run#libs.*, rel(.old_ms, .new_ms)))", "unmeasured"),

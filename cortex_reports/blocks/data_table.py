@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from cortex_reports.blocks.figures import BLANK, Figures
 from cortex_reports.blocks.table_columns import KEY, TableColumn, columns_of, default_columns, written_numbers
-from cortex_reports.claims.evaluate import Evaluation, Outcome, evaluate, parse
+from cortex_reports.claims.evaluate import Evaluation, Outcome, evaluate
 from cortex_reports.claims.expressions import Expression, Reference, malformed
 from cortex_reports.claims.jsonpath import follow
 from cortex_reports.claims.lookup import Item, NothingThereError
+from cortex_reports.claims.names import parse_in
 from cortex_reports.claims.values import Value
 from cortex_reports.files.source import jsonpath_of
 from cortex_reports.model import units
@@ -58,7 +59,7 @@ class DataTable:
         }
 
     def _items(self) -> list[Item]:
-        source = parse(self.project, self.arguments["of"])
+        source = parse_in(self.project, self.arguments["of"])
         if not isinstance(source, Reference):
             raise malformed(f"`of=` names files or records, not `{source}`", "Write, for example, `of=run#libs.*`.")
         evaluation = Evaluation(self.project)
@@ -90,7 +91,7 @@ class DataTable:
 
     def _contents(self, column: TableColumn, expression: str, items: Sequence[Item]) -> list[_Content]:
         """A row may lack a value. If all do, the expression is at fault."""
-        reference = parse(self.project, expression, has_item=True)
+        reference = parse_in(self.project, expression, has_item=True)
         stored = [_stored_at(reference, item) for item in items]
         is_text = column.is_text or any(map(_is_a_label_with_digits, stored))
         contents: list[_Content] = []

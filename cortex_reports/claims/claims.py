@@ -8,10 +8,11 @@ from itertools import pairwise
 from cortex_reports.claims.agreement import BY_HAND, UNSURE, Disagreement
 from cortex_reports.claims.decimal_marks import DecimalMarks
 from cortex_reports.claims.doc_prose import DocProse
-from cortex_reports.claims.evaluate import Outcome, evaluate, parse
+from cortex_reports.claims.evaluate import Outcome, evaluate
 from cortex_reports.claims.expressions import Reference, malformed, split_arguments
 from cortex_reports.claims.key_direction import against_its_key, against_its_sign
 from cortex_reports.claims.marked_number import MarkedNumbers
+from cortex_reports.claims.names import parse_in
 from cortex_reports.claims.quotations import mended_quotation
 from cortex_reports.claims.sentence_checks import Quoted, judge_course, would_swap, wrong_winner
 from cortex_reports.claims.values import Citation
@@ -164,7 +165,7 @@ def _evaluate_evidence(project: Project, body: str) -> Outcome:
     outcome = Outcome()
     try:
         for text in split_arguments(body):
-            expression = parse(project, text)
+            expression = parse_in(project, text)
             is_bare_name = isinstance(expression, Reference) and str(expression) == expression.artifact
             if is_bare_name and text not in project.config.claims:
                 artifacts = project.resolve(str(expression))

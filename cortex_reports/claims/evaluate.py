@@ -14,9 +14,9 @@ from cortex_reports.claims.expressions import (
     Expression,
     Reference,
     malformed,
-    parse_expression,
 )
 from cortex_reports.claims.lookup import Item, Lookup, Referent, look_up, no_match, require_values, value_of
+from cortex_reports.claims.names import parse_in
 from cortex_reports.claims.reducers import Reducer, percentile
 from cortex_reports.claims.uncitable import faults_of, incomplete
 from cortex_reports.claims.values import Citation, Contrast, Value
@@ -24,7 +24,6 @@ from cortex_reports.model import limits, units
 from cortex_reports.model.errors import FindingError
 from cortex_reports.project.artifact import Artifact
 from cortex_reports.project.project import Project, usable_run
-from cortex_reports.project.selectors import select
 
 _EACH_HINT = "Write, for example, `min(each(runs/*.json, drop(.old_ms, .new_ms)))`."
 
@@ -41,30 +40,11 @@ class Outcome:
     """The names of the cited metrics; for a raw value, its key."""
 
 
-def parse(project: Project, text: str, has_item: bool = False) -> Expression:
-    """What looks like arithmetic is a name if the project has it."""
-    return parse_expression(text, partial(_is_a_name, project), has_item)
-
-
-def _is_a_name(project: Project, reference: Reference) -> bool:
-    if str(reference) in project.config.claims:
-        return True
-    if not project.is_known(reference.artifact):
-        return False
-    if reference.selector is None:
-        return True
-    try:
-        select(usable_run(project.resolve(reference.artifact)[0]), reference.selector)
-    except FindingError:
-        return False
-    return True
-
-
 def evaluate(project: Project, text: str, item: Item | None = None) -> Outcome:
     """With an `item`, references such as `.p95_ms` are relative to it."""
     evaluation = Evaluation(project, item)
     try:
-        value = evaluation.value(parse(project, text, has_item=item is not None), 0)
+        value = evaluation.value(parse_in(project, text, has_item=item is not None), 0)
         if not value.citations:
             raise malformed("the expression cites no artifact", "Constants alone verify nothing. Cite a result file.")
         evaluation.outcome.value = value
@@ -110,7 +90,7 @@ class Evaluation:
         text = self._project.config.claims.get(str(reference))
         if text is None:
             return None
-        return parse(self._project, text)
+        return parse_in(self._project, text)
 
     def _in_full(self, reference: Reference) -> Reference:
         if self._item and not reference.artifact:

@@ -165,6 +165,9 @@ def f1(precision: Value, recall: Value) -> Value:
     first, second = (_as_share(value) for value in (precision, recall))
     numbers = [first.number, in_unit_of(first, second)]
     unit = first.unit or second.unit
+    if unit == units.PERCENT and any(side.unit is None and side.number <= 1 for side in (first, second)):
+        message = "one side of `f1` is in percent, and nothing shows whether the other is"
+        raise FindingError("wrong-unit", message, 'Say so, as in `unit(run#recall, "fraction")`.')
     is_in_range = min(numbers) >= 0 and max(numbers) <= (1 if unit == units.FRACTION else 100)
     if not is_in_range or units.measured_by(unit) not in (None, "proportion"):
         found = f"{float(precision.number):g} and {float(recall.number):g}"

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from cortex_reports.claims.expressions import Reference
+from cortex_reports.claims.expressions import Reference, malformed
 from cortex_reports.claims.jsonpath import follow
 from cortex_reports.claims.trail import Trail
 from cortex_reports.claims.values import Citation, Value
@@ -63,6 +63,8 @@ class Item(NamedTuple):
 
     def absolute(self, relative: Reference) -> Reference:
         name = usable_run(self.artifact).name
+        if relative.jsonpath is None and self.pointer:
+            raise malformed(f"`{relative}` is of a whole file, not of one record", "Name the record's field: `.score`.")
         if relative.jsonpath is None:
             return Reference(name, relative.selector)
         below = "" if relative.jsonpath == "." else relative.jsonpath

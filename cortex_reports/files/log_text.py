@@ -31,7 +31,13 @@ _BOUNDARY = re.compile(
     re.VERBOSE,
 )
 _PAIR = re.compile(
-    r"(?:(?P<label>.*):\s+)?(?P<name>[^\W\d][^:=]*?)[\s.]*(?:(?<![<>!~])=|:(?!//))\s*(?P<value>[^\s=].*)"
+    r"""
+    (?: (?P<label> .* ) : \s+ )?                                # quillon:
+    (?P<name> [^\W\d] (?: [^:=]* [^:=\s.] )? ) [\s.]*+          # mean latency ....
+    (?: (?<![<>!~]) = | : (?!//) ) \s*                          # = or :, but not >= or ://
+    (?P<value> [^\s=] .* )                                      # 12.5 ms
+    """,
+    re.VERBOSE,
 )
 # In "81.2% (203/250)", the part in brackets.
 _REMARK = re.compile(r"(?<=\S)\s+\([^()]*\)$")

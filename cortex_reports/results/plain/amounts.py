@@ -1,20 +1,17 @@
 """The number that a value stands for: one that is stored, or the mean of several."""
 
 import math
-import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from cortex_reports.files.table_cells import AmbiguousNumber, Percentage
 from cortex_reports.model import units
-from cortex_reports.model.decimals import number_in_text
 from cortex_reports.model.run import Pointer
+from cortex_reports.results.numeric_text import read_numeric_text
 from cortex_reports.results.plain.notes import Topic
 from cortex_reports.results.reading import finite
 from cortex_reports.stats.intervals import Z, mean
 
-_WITH_UNIT = re.compile(r"(\S*\d) ?(%|[^\W\d]{1,12})")  # 12.5 ms
-_WITH_SPREAD = re.compile(r"(\S+?) ?(?:±|\+/-) ?(\S+)")  # 71.2 ± 0.4
 _LONGEST_NUMBER = 40
 
 # Student's t at 97.5%, by the fewest degrees of freedom to which each entry applies.
@@ -57,22 +54,11 @@ def stored_amount(value: object) -> Amount | None:
 
 
 def _amount_in_text(text: str) -> Amount | None:
-    number = number_in_text(text)
-    if number is not None:
-        return Amount(finite(number), is_countlike=text.isdigit())
-    if spread := _WITH_SPREAD.fullmatch(text):
-        # Nothing says what the spread is of, so it gives no interval.
-        number = number_in_text(spread[1])
-        return None if number is None else Amount(finite(number))
-    match = _WITH_UNIT.fullmatch(text)
-    if match is None:
+    """Nothing says what the spread in `71.2 ± 0.4` is of, so it gives no interval."""
+    found = read_numeric_text(text)
+    if found is None:
         return None
-    unit = units.SPELLINGS.get(match[2].lower())
-    number = number_in_text(match[1])
-    # `7B` is as likely a model's size as seven bytes.
-    if unit is None or unit == "B" or number is None:
-        return None
-    return Amount(finite(number), unit)
+    return Amount(finite(found.number), found.unit, is_countlike=text.isdigit())
 
 
 def mean_of_array(values: Sequence[object]) -> Amount | None:
