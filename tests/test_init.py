@@ -53,6 +53,13 @@ def test_a_result_file_that_cannot_be_read_is_listed_so_that_check_says_so(ws):
     assert ws.errors() == ["unreadable"]
 
 
+def test_another_file_that_cannot_be_read_is_named_and_left_out(ws):
+    ws.write("run.json", RUN)
+    ws.write("charts/metrics.yaml", "port: {{ .Values.port }")
+    assert "left out: charts/metrics.yaml." in ws.run("init").out
+    assert configured(ws, "reports") == ["run.json"]
+
+
 def test_a_file_is_found_by_the_docs_quoting_it(ws):
     ws.write("data/m2.json", {"elm": 412.37, "fir": 87.915, "oak": 0.6321})
     ws.write("data/map.json", {"x": 51.507, "y": 12.345, "z": 33.901})

@@ -26,6 +26,7 @@ _NAME_IN_MANIFEST = {
     "Cargo.toml": ("package", "name"),
 }
 _LONGEST_LINE = 100
+_MOST_FILES_NAMED = 5
 
 
 @working("Listing files")
@@ -41,10 +42,10 @@ def initialise(root: Path) -> str:
     choice = choose_docs(root, files)
     docs = doc_patterns(root, choice)
     doc_count = len(discovery.Folders().expand(root, docs))
-    kinds = find_result_files(root, files, choice.quoted)
+    kinds, unreadable = find_result_files(root, files, choice.quoted)
     text = _configuration(_product(root), docs, list(kinds), result_patterns(root, kinds, files))
     write_files([Write(Destination(root / FILE_NAME, held=None), text.encode(errors="replace"))])
-    return f"Wrote {FILE_NAME}. Docs: {doc_count}. {_summary(kinds)}\n\n{steps}"
+    return f"Wrote {FILE_NAME}. Docs: {doc_count}. {_summary(kinds)}{_left_out(unreadable)}\n\n{steps}"
 
 
 def _configuration(product: str, docs: list[str], results: list[str], reports: list[str]) -> str:
@@ -69,6 +70,15 @@ def _summary(kinds: dict[str, str]) -> str:
         return "No result file was found: list yours under `reports`."
     counted = [f"{count} {kind}" for kind, count in Counter(kinds.values()).most_common()]
     return f"Result files: {', '.join(counted)}."
+
+
+def _left_out(unreadable: list[str]) -> str:
+    if not unreadable:
+        return ""
+    named = ", ".join(unreadable[:_MOST_FILES_NAMED])
+    if len(unreadable) > _MOST_FILES_NAMED:
+        named += f" and {len(unreadable) - _MOST_FILES_NAMED} more"
+    return f"\nCould not be read, and left out: {named}. `cortex-reports show FILE` says why."
 
 
 def _files(root: Path) -> list[str]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 from enum import IntEnum
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from cortex_reports.files.source import DATA_SUFFIXES, read_source
 from cortex_reports.model.errors import UnreadableError
@@ -12,7 +13,7 @@ from cortex_reports.model.run import Run
 from cortex_reports.project import discovery
 from cortex_reports.results.registry import read
 
-_SAYS_RESULTS = re.compile(r"(?i)result|report|score|metric|grade|leaderboard")
+_SAYS_RESULTS = re.compile(r"(?i)result|report|metric|leaderboard|(?<!under)score|(?<![a-z])grade")
 _HINTS_AT_RESULTS = re.compile(
     r"""
     bench | eval | summary | timing | measurement | experiment
@@ -50,9 +51,11 @@ _MANIFEST = re.compile(
 _HIDDEN = re.compile(r"(?:^|/)\.(?!benchmarks/)")  # pytest-benchmark writes to .benchmarks/
 _MAY_BE_TEXT_RESULTS = ("", ".txt", ".out", ".log", ".run", ".trec", ".qrels")
 _MOSTLY_SETTINGS = (".yaml", ".yml", ".toml")
+_MOSTLY_DATA = frozenset(DATA_SUFFIXES).difference(_MOSTLY_SETTINGS)
 
 _DECIMAL = re.compile(r"(?<![\w.])\d{1,12}\.\d+(?!\.?\d)")  # "70.9", but no part of "1.2.3"
 _TELLING_DIGITS = 3
+_FEWEST_SCORES = 3
 _FEWEST_QUOTED = 3
 _LEAST_SHARE_QUOTED = 0.25
 _MOST_PLACES = 4
@@ -65,6 +68,13 @@ class Naming(IntEnum):
     NOTHING = 0
     PERHAPS_RESULTS = 1
     RESULTS = 2
+
+
+class ResultFiles(NamedTuple):
+    kinds: dict[str, str]
+    """Each result file, with what to call it."""
+    unreadable: list[str]
+    """The other data files that could not be read, and so might be results."""
 
 
 def is_the_projects_own(path: str) -> bool:
@@ -95,25 +105,28 @@ def telling_decimals(text: str) -> set[str]:
     return {decimal for decimal in decimals if len(decimal.replace(".", "").strip("0")) >= _TELLING_DIGITS}
 
 
-def find_result_files(root: Path, files: Iterable[str], quoted: Collection[str]) -> dict[str, str]:
-    """Each with what to call it. `quoted` are the `telling_decimals` of the docs."""
+def find_result_files(root: Path, files: Iterable[str], quoted: Collection[str]) -> ResultFiles:
+    """`quoted` are the `telling_decimals` of the docs."""
     kinds = {}
     layouts_of_results = set()
     undecided = {}
+    unreadable = []
     for path in tracked(list(filter(_is_worth_opening, files)), "Looking for results"):
         naming = naming_of(path)
+        is_data = _suffix_of(path) in DATA_SUFFIXES
         try:
             source = read_source(root / path)
             content = read(source).content
         except UnreadableError:
-            if naming is Naming.RESULTS and _suffix_of(path) in DATA_SUFFIXES:
+            if naming is Naming.RESULTS and _suffix_of(path) in _MOSTLY_DATA:
                 kinds[path] = "unreadable"
+            elif is_data and naming is not Naming.INPUTS:
+                unreadable.append(path)
             continue
         if not isinstance(content, Run) or not content.is_plain:
             kinds[path] = _kind_of_known_format(content)
             continue
         kind = f"plain {content.format}"
-        is_data = _suffix_of(path) in DATA_SUFFIXES
         if _holds_results(path, naming, content) or (is_data and _is_quoted(source.text.content, quoted)):
             kinds[path] = kind
             layouts_of_results.add(_layout_of(path, content))
@@ -123,7 +136,7 @@ def find_result_files(root: Path, files: Iterable[str], quoted: Collection[str])
     for path, (kind, layout) in undecided.items():
         if layout in layouts_of_results:
             kinds[path] = kind
-    return dict(sorted(kinds.items()))
+    return ResultFiles(dict(sorted(kinds.items())), unreadable)
 
 
 def _suffix_of(path: str) -> str:
@@ -155,7 +168,7 @@ def _holds_results(path: str, naming: Naming, run: Run) -> bool:
     if naming is Naming.INPUTS:
         return False
     if naming is Naming.RESULTS:
-        is_named_so_itself = _SAYS_RESULTS.search(path.rpartition("/")[2]) and _suffix_of(path) in DATA_SUFFIXES
+        is_named_so_itself = _SAYS_RESULTS.search(path.rpartition("/")[2]) and _suffix_of(path) in _MOSTLY_DATA
         return bool(measurements or is_named_so_itself)
     if naming is Naming.PERHAPS_RESULTS:
         return bool(measurements)
@@ -163,7 +176,7 @@ def _holds_results(path: str, naming: Naming, run: Run) -> bool:
     known = [each for each in measurements if each.measures.higher_is_better is not None]
     scores = [each for each in known if each.measures.is_score and each.value and each.value % 1]
     # Settings may hold a threshold or two, and results hold a score for each of several things.
-    if len(scores) >= _FEWEST_QUOTED:
+    if len(scores) >= _FEWEST_SCORES:
         return True
     return _suffix_of(path) not in _MOSTLY_SETTINGS and 2 * len(known) > len(measurements)
 
