@@ -1,15 +1,22 @@
 """Ties numbers to their sources in a doc's text: by a table marker where one fits, else by a claim for each."""
 
+import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from cortex_reports.analysis.analyser import Analyser, Analysis
 from cortex_reports.binding.matches import NumberMatch
 from cortex_reports.binding.rechecking import WOULD_SHOW, NewMarker, Rechecker, Shifts
+from cortex_reports.binding.table_markers import table_marker_for
 from cortex_reports.claims.agreement import disagreement
-from cortex_reports.docs.model import Doc, Edit, Span
+from cortex_reports.docs.model import Doc, Edit, Span, Table
 from cortex_reports.editing.changes import DocChange, apply_edits
 from cortex_reports.files.text import Text
+
+_FEWEST_CELLS = 4
+_WORDS_AT_THE_END = re.compile(r"(?:\w+[ ,:=]{0,2}){1,2}\Z")
+_LOOK_BACK = 40
 
 
 @dataclass
@@ -124,7 +131,7 @@ class _Placer:
                 table_markers.update(dict.fromkeys(marker.matches, marker.edit.text.strip()))
             self._try(rechecker, [_claim(document, match) for match in matches if match not in table_markers])
             hidden = [match for match in matches if self._refused.get(match) == WOULD_SHOW]
-            self._try(rechecker, self._quoted_claims(hidden))
+            self._try(rechecker, [_quoted_claim(document, match) for match in hidden])
         edits = [marker.edit for marker in self._settled]
         change = apply_edits(document.path, document.text, edits)
         return Marking(change, self._refused, table_markers, steps=[Shifts(edits)])
@@ -140,10 +147,25 @@ class _Placer:
                 self._refused.pop(match, None)
 
     def _table_markers(self, matches: list[NumberMatch]) -> list[NewMarker]:
-        return []
+        by_table: dict[Table, list[NumberMatch]] = defaultdict(list)
+        for match in matches:
+            if match.passage.cell:
+                by_table[match.passage.cell.table].append(match)
+        markers = [self._table_marker(table, cells) for table, cells in by_table.items() if _are_many(cells)]
+        return [marker for marker in markers if marker and _are_many(marker.matches)]
 
-    def _quoted_claims(self, matches: list[NumberMatch]) -> list[NewMarker]:
-        return []
+    def _table_marker(self, table: Table, cells: list[NumberMatch]) -> NewMarker | None:
+        expressions = {(match.passage, match.number): match.candidates[0].expression for match in cells}
+        plan = table_marker_for(self._analyser, self._analysis, table, expressions)
+        if plan is None:
+            return None
+        return NewMarker(plan.edit, tuple(match for match in cells if (match.passage, match.number) in plan.covers))
+
+
+def _are_many(cells: Sequence[NumberMatch]) -> bool:
+    """For a few cells, or a single row, a claim on each is easier to read."""
+    rows = {match.passage.cell.row for match in cells if match.passage.cell}
+    return len(cells) >= _FEWEST_CELLS and len(rows) > 1
 
 
 def _claim(document: Doc, match: NumberMatch) -> NewMarker:
@@ -154,3 +176,16 @@ def _claim(document: Doc, match: NumberMatch) -> NewMarker:
     offset = document.markup.marker_offset(match.passage, number.start, end)
     comment = document.markup.comment(f"claim: {match.candidates[0].expression}")
     return NewMarker(Edit(Span(offset, offset), comment), (match,))
+
+
+def _quoted_claim(document: Doc, match: NumberMatch) -> NewMarker:
+    passage, number = match.passage, match.number
+    start = number.start
+    # A quotation names the first number that reads so. The words before a later one tell it apart.
+    if number.text in passage.text[:start]:
+        words = _WORDS_AT_THE_END.search(passage.text, max(0, start - _LOOK_BACK), start)
+        start = words.start() if words else start
+    quotation = re.sub(r"\s", " ", passage.text[start : number.end])
+    body = f'claim "{quotation}": {match.candidates[0].expression}'
+    block_start = document.markup.block_start(document, passage)
+    return NewMarker(document.markup.marker_above(document, block_start, body), (match,))
