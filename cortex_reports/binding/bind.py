@@ -1,15 +1,18 @@
 """Finds the source of each number of each doc, and writes the markers."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cache
 from itertools import compress
 from typing import NamedTuple
 
 from cortex_reports.analysis.analyser import Analyser, Analysis
 from cortex_reports.binding.matcher import Matcher
-from cortex_reports.binding.matches import NumberMatch
+from cortex_reports.binding.matches import Candidate, NumberMatch
 from cortex_reports.binding.proposals import Choices, Proposal
+from cortex_reports.binding.rechecking import offset_of
 from cortex_reports.binding.writing import Marking, mark
+from cortex_reports.claims.claims import Claim
 from cortex_reports.editing.changes import DocChange, write_changes
 from cortex_reports.files.text import Text
 from cortex_reports.model.errors import UsageError
@@ -77,11 +80,31 @@ def _bind_docs(analyser: Analyser) -> list[_BoundDoc]:
     matcher.learn(tracked(analyses, "Matching tables"))
     docs = []
     for analysis in tracked(analyses, "Binding docs"):
-        matches = matcher.matches(analysis)
+        matches = _matches(matcher, analysis)
         marking = mark(analyser, analysis, [match for match in matches if match.status == "bound"])
-        proposals = [_after(marking, proposal) for proposal in _proposals(analysis, matches, ages)]
+        proposals = [_after(analyser, marking, proposal) for proposal in _proposals(analysis, matches, ages)]
         docs.append(_BoundDoc(analysis, proposals, marking))
     return docs
+
+
+def _matches(matcher: Matcher, analysis: Analysis) -> list[NumberMatch]:
+    """Also of the cells that a table marker leaves out, which may be stale. Only a person binds those."""
+    left_out = {claim for claim in analysis.claims if _is_left_out(claim)}
+    places = {(claim.passage, number.digits) for claim in left_out for number in claim.numbers}
+    reopened = replace(analysis, claims=[claim for claim in analysis.claims if claim not in left_out])
+    matches = []
+    for match in matcher.matches(reopened):
+        if (match.passage, match.number.digits) not in places or match.status in ("stale", "ambiguous"):
+            matches.append(match)
+        elif match.status == "bound":
+            matches.append(match._replace(status="ambiguous", detail="the table's marker leaves it out"))
+    return matches
+
+
+def _is_left_out(claim: Claim) -> bool:
+    cell = claim.passage.cell
+    is_from_above = cell is not None and cell.table.marker is not None and claim.marker.source.start < cell.table.start
+    return is_from_above and claim.marker.kind == "unchecked"
 
 
 def _proposals(analysis: Analysis, matches: list[NumberMatch], ages: Ages) -> Iterator[Proposal]:
@@ -106,15 +129,30 @@ def _start_of(match: NumberMatch) -> int:
     return number.digits[0] if number.is_spread else number.start
 
 
-def _after(marking: Marking, proposal: Proposal) -> Proposal:
-    """Of a number that was to be marked."""
+def _after(analyser: Analyser, marking: Marking, proposal: Proposal) -> Proposal:
+    """As the marking leaves it."""
     match = proposal.verdict
-    if match in marking.refused:
+    coverage = marking.covered.get(marking.moved(offset_of(match)))
+    if match in marking.refused and not coverage:
         status = "ambiguous" if match.status == "bound" else match.status
-        return proposal._replace(verdict=match._replace(status=status, detail=marking.refused[match]), table_marker="")
-    return proposal._replace(
-        table_marker=marking.table_markers.get(match, ""), new_number=marking.new_digits.get(match, "")
-    )
+        return proposal._replace(verdict=match._replace(status=status, detail=marking.refused[match]))
+    proposal = proposal._replace(new_number=marking.new_digits.get(match, ""))
+    if coverage is None:
+        return proposal
+    if match.status != "bound":
+        match = _bound_by_its_table(analyser, match, coverage.expression)
+    return proposal._replace(verdict=match, table_marker=coverage.marker)
+
+
+def _bound_by_its_table(analyser: Analyser, match: NumberMatch, expression: str) -> NumberMatch:
+    """A marker that was made for the other cells fits this one too."""
+    outcome = analyser.reader.outcome("claim", expression)
+    value = float(outcome.value.number) if outcome.value else None
+    files = tuple(sorted(outcome.paths))
+    same = [each for each in match.candidates if (each.value, each.files) == (value, files)]
+    source = same[0] if same else Candidate(expression, value, files, True, 0.0, ("the table's marker fits it",))
+    others = [candidate for candidate in match.candidates if candidate is not source]
+    return match._replace(status="bound", candidates=(source, *others), detail="")
 
 
 def _with_choices(analyser: Analyser, doc: _BoundDoc, choices: Choices, with_bound: bool) -> _BoundDoc:
@@ -128,11 +166,11 @@ def _with_choices(analyser: Analyser, doc: _BoundDoc, choices: Choices, with_bou
 
     proposals = []
     for proposal in doc.proposals:
-        if match := to_mark.get(proposal):
-            proposal = _after(marking, proposal._replace(verdict=match))
-            if match not in marking.refused:
-                proposal = proposal._replace(verdict=match._replace(status="bound", detail=""))
-        proposals.append(proposal)
+        match = to_mark.get(proposal, proposal.verdict)
+        marked = _after(analyser, marking, proposal._replace(verdict=match, table_marker=""))
+        if proposal in to_mark and match not in marking.refused:
+            marked = marked._replace(verdict=match._replace(status="bound", detail=""))
+        proposals.append(marked)
     return _BoundDoc(doc.analysis, proposals, marking)
 
 

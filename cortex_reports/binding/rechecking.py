@@ -23,6 +23,8 @@ class NewMarker(NamedTuple):
     edit: Edit
     matches: tuple[NumberMatch, ...]
     """The numbers that it ties, each to its first candidate."""
+    covers: frozenset[int] = frozenset()
+    """Of a table marker, the offsets of all the numbers that it ties. Its pattern may fit more than `matches`."""
 
 
 class _Fault(NamedTuple):
@@ -65,6 +67,8 @@ class Rechecker:
         self._analyser = analyser
         self._document = analysis.document
         self._old_faults = Counter(fault[:2] for fault in self._faults(analysis, Shifts(())))
+        self.expressions: dict[int, str] = {}
+        """What each number is tied to under the last markers that were found sound, by its offset."""
 
     def refused(self, new_markers: Sequence[NewMarker], settled: Sequence[NewMarker] = ()) -> dict[NewMarker, str]:
         """Those that must not be written, each with the reason. The rest are sound together, and with `settled`."""
@@ -105,10 +109,13 @@ class Rechecker:
             else:
                 blamed[nearest.to(fault.offset)] = fault.message
 
-        claimed = _claimed_offsets(checked)
+        expressions = _expressions_by_offset(checked, shifts)
         for marker in every_marker:
-            if not all(shifts.forward(offset_of(match)) in claimed for match in marker.matches):
-                blamed.setdefault(nearest.to(marker.edit.span.start), _WOULD_NOT_BE_READ)
+            if not _ties_its_numbers(marker, expressions):
+                culprit = nearest.to(marker.edit.span.start) if marker in settled else marker
+                blamed.setdefault(culprit, _WOULD_NOT_BE_READ)
+        if not blamed:
+            self.expressions = expressions
         return blamed
 
     def _faults(self, analysis: Analysis, shifts: Shifts) -> Iterator[_Fault]:
@@ -124,14 +131,23 @@ def _line_start(document: Doc, line: int) -> int:
     return document.text.line_starts[line - 1]
 
 
-def _claimed_offsets(analysis: Analysis) -> set[int]:
-    offsets: set[int] = set()
+def _expressions_by_offset(analysis: Analysis, shifts: Shifts) -> dict[int, str]:
+    """For each character of each claimed number."""
+    expressions = {}
     for claim in analysis.claims:
-        if claim.marker.kind == "unchecked":
+        if claim.marker.kind != "claim":
             continue
         for number in claim.numbers:
-            offsets.update(map(claim.passage.offset, range(number.start, number.end)))
-    return offsets
+            for index in range(number.start, number.end):
+                expressions[shifts.back(claim.passage.offset(index))] = claim.marker.body
+    return expressions
+
+
+def _ties_its_numbers(marker: NewMarker, expressions: dict[int, str]) -> bool:
+    """A table marker spells its cells' expressions in its own way."""
+    if marker.covers:
+        return marker.covers <= expressions.keys()
+    return all(expressions.get(offset_of(match)) == match.candidates[0].expression for match in marker.matches)
 
 
 class _NearestMarker:

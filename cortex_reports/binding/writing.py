@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from cortex_reports.analysis.analyser import Analyser, Analysis
 from cortex_reports.binding.matches import NumberMatch
@@ -19,6 +20,12 @@ _WORDS_AT_THE_END = re.compile(r"(?:\w+[ ,:=]{0,2}){1,2}\Z")
 _LOOK_BACK = 40
 
 
+class Coverage(NamedTuple):
+    marker: str
+    expression: str
+    """What the marker comes to, for one number."""
+
+
 @dataclass
 class Marking:
     """What writing the markers would make of a doc."""
@@ -26,8 +33,8 @@ class Marking:
     change: DocChange
     refused: dict[NumberMatch, str] = field(default_factory=dict)
     """The numbers that get no marker, each with the reason."""
-    table_markers: dict[NumberMatch, str] = field(default_factory=dict)
-    """For each number that a table marker covers, that marker."""
+    covered: dict[int, Coverage] = field(default_factory=dict)
+    """The numbers that new table markers cover, by their offsets afterwards."""
     new_digits: dict[NumberMatch, str] = field(default_factory=dict)
     """Of the numbers that were stale."""
     steps: list[Shifts] = field(default_factory=list)
@@ -91,7 +98,7 @@ def _mend_and_mark(
     return Marking(
         marking.change._replace(before=document.text),
         refused={originals[match]: reason for match, reason in marking.refused.items()},
-        table_markers={originals[match]: marker for match, marker in marking.table_markers.items()},
+        covered=marking.covered,
         new_digits={old: new.number.text for new, old in originals.items() if old in mends},
         steps=[Shifts(edits), *marking.steps],
     )
@@ -123,18 +130,26 @@ class _Placer:
 
     def marking(self, matches: list[NumberMatch]) -> Marking:
         document = self._document
-        table_markers = {}
-        if matches:
-            rechecker = Rechecker(self._analyser, self._analysis)
-            self._try(rechecker, self._table_markers(matches))
-            for marker in self._settled:
-                table_markers.update(dict.fromkeys(marker.matches, marker.edit.text.strip()))
-            self._try(rechecker, [_claim(document, match) for match in matches if match not in table_markers])
-            hidden = [match for match in matches if self._refused.get(match) == WOULD_SHOW]
-            self._try(rechecker, [_quoted_claim(document, match) for match in hidden])
+        if not matches:
+            return Marking(apply_edits(document.path, document.text, []))
+        rechecker = Rechecker(self._analyser, self._analysis)
+        self._try(rechecker, self._table_markers(matches))
+        in_tables = {match for marker in self._settled for match in marker.matches}
+        self._try(rechecker, [_claim(document, match) for match in matches if match not in in_tables])
+        to_quote = [match for match in matches if self._refused.get(match) == WOULD_SHOW]
+        self._try(rechecker, [_quoted_claim(document, match, match.number.start) for match in to_quote])
+        # A quotation names the first number that reads so. The words before a later one tell it apart.
+        to_quote = [match for match in to_quote if match in self._refused]
+        self._try(rechecker, [_quoted_claim(document, match, _start_of_words_before(match)) for match in to_quote])
+
         edits = [marker.edit for marker in self._settled]
-        change = apply_edits(document.path, document.text, edits)
-        return Marking(change, self._refused, table_markers, steps=[Shifts(edits)])
+        shifts = Shifts(edits)
+        covered = {}
+        for marker in self._settled:
+            comment = marker.edit.text.splitlines()[0]
+            for offset in marker.covers:
+                covered[shifts.forward(offset)] = Coverage(comment, rechecker.expressions[offset])
+        return Marking(apply_edits(document.path, document.text, edits), self._refused, covered, steps=[shifts])
 
     def _try(self, rechecker: Rechecker, markers: list[NewMarker]) -> None:
         refused = rechecker.refused(markers, self._settled)
@@ -159,7 +174,9 @@ class _Placer:
         plan = table_marker_for(self._analyser, self._analysis, table, expressions)
         if plan is None:
             return None
-        return NewMarker(plan.edit, tuple(match for match in cells if (match.passage, match.number) in plan.covers))
+        covered = tuple(match for match in cells if (match.passage, match.number) in plan.covers)
+        offsets = frozenset(passage.offset(number.digits[0]) for passage, number in plan.covers)
+        return NewMarker(plan.edit, covered, offsets)
 
 
 def _are_many(cells: Sequence[NumberMatch]) -> bool:
@@ -178,14 +195,14 @@ def _claim(document: Doc, match: NumberMatch) -> NewMarker:
     return NewMarker(Edit(Span(offset, offset), comment), (match,))
 
 
-def _quoted_claim(document: Doc, match: NumberMatch) -> NewMarker:
-    passage, number = match.passage, match.number
-    start = number.start
-    # A quotation names the first number that reads so. The words before a later one tell it apart.
-    if number.text in passage.text[:start]:
-        words = _WORDS_AT_THE_END.search(passage.text, max(0, start - _LOOK_BACK), start)
-        start = words.start() if words else start
-    quotation = re.sub(r"\s", " ", passage.text[start : number.end])
+def _start_of_words_before(match: NumberMatch) -> int:
+    start = match.number.start
+    words = _WORDS_AT_THE_END.search(match.passage.text, max(0, start - _LOOK_BACK), start)
+    return words.start() if words else start
+
+
+def _quoted_claim(document: Doc, match: NumberMatch, start: int) -> NewMarker:
+    """It quotes the passage from `start` to the end of the number."""
+    quotation = re.sub(r"\s", " ", match.passage.text[start : match.number.end])
     body = f'claim "{quotation}": {match.candidates[0].expression}'
-    block_start = document.markup.block_start(document, passage)
-    return NewMarker(document.markup.marker_above(document, block_start, body), (match,))
+    return NewMarker(document.markup.quoting_marker(document, match.passage, body), (match,))
