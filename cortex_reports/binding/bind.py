@@ -102,9 +102,9 @@ def _matches(matcher: Matcher, analysis: Analysis) -> list[NumberMatch]:
 
 
 def _is_left_out(claim: Claim) -> bool:
-    cell = claim.passage.cell
-    is_from_above = cell is not None and cell.table.marker is not None and claim.marker.source.start < cell.table.start
-    return is_from_above and claim.marker.kind == "unchecked"
+    """By a table marker's `-`, and so with no marker of its own in the file."""
+    source = claim.marker.source
+    return claim.marker.kind == "unchecked" and source.start == source.end
 
 
 def _proposals(analysis: Analysis, matches: list[NumberMatch], ages: Ages) -> Iterator[Proposal]:

@@ -135,8 +135,9 @@ class _Placer:
         rechecker = Rechecker(self._analyser, self._analysis)
         self._try(rechecker, self._table_markers(matches))
         in_tables = {match for marker in self._settled for match in marker.matches}
-        self._try(rechecker, [_claim(document, match) for match in matches if match not in in_tables])
-        to_quote = [match for match in matches if self._refused.get(match) == WOULD_SHOW]
+        rest = [match for match in matches if match not in in_tables]
+        self._try(rechecker, [_claim(document, match) for match in rest if not _is_in_alt_text(match)])
+        to_quote = [match for match in rest if _is_in_alt_text(match) or self._refused.get(match) == WOULD_SHOW]
         self._try(rechecker, [_quoted_claim(document, match, match.number.start) for match in to_quote])
         # A quotation names the first number that reads so. The words before a later one tell it apart.
         to_quote = [match for match in to_quote if match in self._refused]
@@ -183,6 +184,10 @@ def _are_many(cells: Sequence[NumberMatch]) -> bool:
     """For a few cells, or a single row, a claim on each is easier to read."""
     rows = {match.passage.cell.row for match in cells if match.passage.cell}
     return len(cells) >= _FEWEST_CELLS and len(rows) > 1
+
+
+def _is_in_alt_text(match: NumberMatch) -> bool:
+    return any(alt_text.holds(match.number.digits[0]) for alt_text in match.passage.images)
 
 
 def _claim(document: Doc, match: NumberMatch) -> NewMarker:
