@@ -93,6 +93,13 @@ def test_write_leaves_a_stale_cell_as_it_is_and_says_where_it_now_stands(speeds)
     assert speeds.rules() == []
 
 
+def test_write_does_not_bind_what_a_table_marker_leaves_out(speeds):
+    doc = TABLE.replace("| Library", "<!-- table: speed#libraries.{1}; Latency=.latency_ms; Peak=- -->\n\n| Library")
+    speeds.write("README.md", doc)
+    assert "Bound 0 of 4 numbers; 0 probably stale, 4 to choose" in speeds.run("bind", "--write").out
+    assert speeds.read("README.md") == doc
+
+
 def test_accepting_a_table_binds_it_and_mends_its_stale_cell(speeds):
     speeds.write("README.md", STALE_TABLE)
     assert "cortex-reports bind --accept README.md:3" in speeds.run("bind").out

@@ -67,6 +67,21 @@ def test_a_file_is_found_by_the_docs_quoting_it(ws):
     assert configured(ws, "reports") == ["data/m2.json"]
 
 
+@pytest.mark.parametrize(
+    ("path", "content"),
+    [
+        ("bench/data.js", 'var data = {"elm": 412.37, "fir": 87.915, "oak": 0.6321};'),
+        ("bench/last.log", "elm: 412.37\nfir: 87.915\noak: 0.6321\n"),
+    ],
+)
+def test_a_script_or_a_log_is_listed_only_if_the_docs_quote_it(ws, path, content):
+    ws.write(path, content)
+    ws.write("bench/chart.js", "const margin = 12.5;")
+    ws.write("bench/build.log", "took: 91.25\n")
+    ws.write("README.md", "Elm makes 412.4, fir 87.92 and oak 63.2%.")
+    assert configured(ws, "reports") == [path]
+
+
 def test_one_glob_spans_many_folders_of_runs(ws):
     for name in ("elm", "fir", "oak"):
         ws.write(f"libraries/{name}/results/hello.json", RUN)

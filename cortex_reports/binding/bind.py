@@ -1,18 +1,17 @@
 """Finds the source of each number of each doc, and writes the markers."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import cache
 from itertools import compress
 from typing import NamedTuple
 
 from cortex_reports.analysis.analyser import Analyser, Analysis
+from cortex_reports.binding.left_out import open_matches
 from cortex_reports.binding.matcher import Matcher
 from cortex_reports.binding.matches import Candidate, NumberMatch
 from cortex_reports.binding.proposals import Choices, Proposal
 from cortex_reports.binding.rechecking import offset_of
 from cortex_reports.binding.writing import Marking, mark
-from cortex_reports.claims.claims import Claim
 from cortex_reports.editing.changes import DocChange, write_changes
 from cortex_reports.files.text import Text
 from cortex_reports.model.errors import UsageError
@@ -80,31 +79,11 @@ def _bind_docs(analyser: Analyser) -> list[_BoundDoc]:
     matcher.learn(tracked(analyses, "Matching tables"))
     docs = []
     for analysis in tracked(analyses, "Binding docs"):
-        matches = _matches(matcher, analysis)
+        matches = open_matches(matcher, analysis)
         marking = mark(analyser, analysis, [match for match in matches if match.status == "bound"])
         proposals = [_after(analyser, marking, proposal) for proposal in _proposals(analysis, matches, ages)]
         docs.append(_BoundDoc(analysis, proposals, marking))
     return docs
-
-
-def _matches(matcher: Matcher, analysis: Analysis) -> list[NumberMatch]:
-    """Also of the cells that a table marker leaves out, which may be stale. Only a person binds those."""
-    left_out = {claim for claim in analysis.claims if _is_left_out(claim)}
-    places = {(claim.passage, number.digits) for claim in left_out for number in claim.numbers}
-    reopened = replace(analysis, claims=[claim for claim in analysis.claims if claim not in left_out])
-    matches = []
-    for match in matcher.matches(reopened):
-        if (match.passage, match.number.digits) not in places or match.status in ("stale", "ambiguous"):
-            matches.append(match)
-        elif match.status == "bound":
-            matches.append(match._replace(status="ambiguous", detail="the table's marker leaves it out"))
-    return matches
-
-
-def _is_left_out(claim: Claim) -> bool:
-    """By a table marker's `-`, and so with no marker of its own in the file."""
-    source = claim.marker.source
-    return claim.marker.kind == "unchecked" and source.start == source.end
 
 
 def _proposals(analysis: Analysis, matches: list[NumberMatch], ages: Ages) -> Iterator[Proposal]:

@@ -50,6 +50,7 @@ _MANIFEST = re.compile(
 )
 _HIDDEN = re.compile(r"(?:^|/)\.(?!benchmarks/)")  # pytest-benchmark writes to .benchmarks/
 _MAY_BE_TEXT_RESULTS = ("", ".txt", ".out", ".log", ".run", ".trec", ".qrels")
+_SCRIPT = ".js"  # var data = […], for a chart
 _MOSTLY_SETTINGS = (".yaml", ".yml", ".toml")
 _MOSTLY_DATA = frozenset(DATA_SUFFIXES).difference(_MOSTLY_SETTINGS)
 
@@ -127,7 +128,8 @@ def find_result_files(root: Path, files: Iterable[str], quoted: Collection[str])
             kinds[path] = _kind_of_known_format(content)
             continue
         kind = f"plain {content.format}"
-        if _holds_results(path, naming, content) or (is_data and _is_quoted(source.text.content, quoted)):
+        may_be_quoted = is_data or naming > Naming.NOTHING
+        if _holds_results(path, naming, content) or (may_be_quoted and _is_quoted(source.text.content, quoted)):
             kinds[path] = kind
             layouts_of_results.add(_layout_of(path, content))
         elif content.measurements:
@@ -144,7 +146,9 @@ def _suffix_of(path: str) -> str:
 
 
 def _is_worth_opening(path: str) -> bool:
-    if is_hidden(path) or not is_the_projects_own(path) or not discovery.may_be_data(path):
+    if is_hidden(path) or not is_the_projects_own(path):
+        return False
+    if not discovery.may_be_data(path) and _suffix_of(path) != _SCRIPT:
         return False
     if _MANIFEST.fullmatch(path.rpartition("/")[2]):
         return False
