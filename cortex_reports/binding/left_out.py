@@ -3,42 +3,25 @@
 from dataclasses import replace
 
 from cortex_reports.analysis.analyser import Analysis
-from cortex_reports.binding.matcher import Matcher
 from cortex_reports.binding.matches import NumberMatch
 from cortex_reports.claims.claims import Claim
-from cortex_reports.docs.model import Passage, Table
 
 
-def open_matches(matcher: Matcher, analysis: Analysis) -> list[NumberMatch]:
-    """Of the numbers with no marker, and of those left out. Only a person may bind the second kind."""
-    tables = {_table_of(claim) for claim in analysis.claims if _is_left_out(claim)}
-    if not tables:
-        return matcher.matches(analysis)
+def reopened(analysis: Analysis) -> Analysis:
+    """As if those cells had no marker."""
+    return replace(analysis, claims=[claim for claim in analysis.claims if not _is_left_out(claim)])
 
-    # A cell is placed by the rest of its table, so all of that is matched anew.
-    set_aside: dict[tuple[Passage, int], Claim] = {}
+
+def leaving_those_to_a_person(analysis: Analysis, matches: list[NumberMatch]) -> list[NumberMatch]:
+    """Someone may have left a cell out on purpose, so it is never bound unasked, nor listed without a source."""
+    cells = {claim.passage for claim in analysis.claims if _is_left_out(claim)}
     kept = []
-    for claim in analysis.claims:
-        if _table_of(claim) not in tables:
-            kept.append(claim)
-            continue
-        for number in claim.numbers:
-            set_aside.update({(claim.passage, index): claim for index in range(number.start, number.end)})
-
-    matches = []
-    for match in matcher.matches(replace(analysis, claims=kept)):
-        its_claim = set_aside.get((match.passage, match.number.digits[0]))
-        if its_claim is None:
-            matches.append(match)
-        elif _is_left_out(its_claim) and match.status == "bound":
-            matches.append(match._replace(status="ambiguous", detail="the table's marker leaves it out"))
-        elif _is_left_out(its_claim) and match.status != "unmatched":
-            matches.append(match)
-    return matches
-
-
-def _table_of(claim: Claim) -> Table | None:
-    return claim.passage.cell.table if claim.passage.cell else None
+    for match in matches:
+        if match.passage not in cells or match.status in ("stale", "ambiguous"):
+            kept.append(match)
+        elif match.status == "bound":
+            kept.append(match._replace(status="ambiguous", detail="the table's marker leaves it out"))
+    return kept
 
 
 def _is_left_out(claim: Claim) -> bool:
