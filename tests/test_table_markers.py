@@ -159,6 +159,18 @@ def test_a_column_that_is_not_defined(ws):
     assert places(ws, doc("bench#libs.{1}; Score=.mean & .std")) == [("bad-marker", 5, 13)]
 
 
+def test_a_definition_that_finds_nothing_is_said_once(ws):
+    assert places(ws, doc(MARKER.replace(".mean", ".maen")), "error") == [("unknown-reference", 5, 23)]
+    table = "| | Version |\n|-|-|\n| oak | v1.2.3 |\n"
+    assert places(ws, doc("bench#libs.{1}; Version=.version", table)) == [("unknown-reference", 5, 5)]
+
+
+def test_the_one_answer_that_changed_is_stale(ws):
+    ws.reports(bench={"oak": True, "elm": False, "ash": True})
+    table = "| | Fast |\n|-|-|\n| oak | ✓ |\n| elm | ✓ |\n| ash | ✓ |\n"
+    assert places(ws, doc("bench#{1}; Fast=.", table)) == [("stale-number", 8, 9)]
+
+
 def test_a_new_record_is_a_missing_row(ws):
     ws.reports(bench={"libs": {**LIBS["libs"], "ash": LIBS["libs"]["oak"], "notes": {"by": "nobody"}}})
     assert places(ws, doc()) == [("missing-row", 8, 1)]

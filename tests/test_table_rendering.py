@@ -85,6 +85,13 @@ def test_ranks_stay_in_their_places(ws):
     assert after == head + "| 2 | fir | 80% |\n| 3 | elm | 70% |\n| 4 | ash | 50% |\n"
 
 
+def test_a_gap_in_the_ranks_is_closed_and_points_stay_aligned(ws):
+    head = "<!-- table: bench#{2}; #=-; Time=. -->\n| # | Name |    Time |\n|-|-|-|\n| 1 | oak  |   0.5   |\n"
+    tail = "| 3 | ash  |  12.25  |\n| 4 | yew  | 100.125 |\n"
+    after = rendered(ws, head + tail, {"oak": 0.5, "ash": 12.25, "yew": 100.125, "fir": 9.5})
+    assert after == head + "| 2 | fir  |   9.50  |\n" + tail
+
+
 def test_rows_of_a_setting_keep_its_order(ws):
     head = "<!-- table: bench#recall_at_{1}; Recall=. -->\n| k | Recall |\n|-|-|\n| 1 | 0.2 |\n"
     bench = {"recall_at_1": 0.2, "recall_at_3": 0.7, "recall_at_5": 0.6, "recall_at_10": 0.5}

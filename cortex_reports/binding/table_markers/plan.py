@@ -1,7 +1,7 @@
 """Tries each draft of a marker on its table, and leaves out what the draft would get wrong."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeAlias
 
@@ -24,6 +24,7 @@ Place: TypeAlias = tuple[int, int]
 """A line and a field."""
 
 _MOST_ROUNDS = 5
+_CLAIM_FRAME = 16
 _FEWEST_COVERED = 2
 # Fewer could agree with a field of text by chance.
 _FEWEST_LINES_FOR_TEXT = 3
@@ -42,7 +43,7 @@ class TableMarkerPlan(NamedTuple):
 def table_marker_for(
     analyser: Analyser, analysis: Analysis, table: Table, expressions: Mapping[CellNumber, str]
 ) -> TableMarkerPlan | None:
-    """The shortest marker that gives the most of these numbers these sources. None if no marker is worth it.
+    """The marker that gives these numbers these sources in the fewest characters. None if no marker is worth it.
 
     It covers a number that was not given only where that holds.
     """
@@ -55,12 +56,17 @@ def table_marker_for(
             plans.append(plan)
             if plan.covers >= planner.given and PLACEHOLDER.search(plan.body) and not planner.has_aliases:
                 return plan
-    return max(plans, key=lambda plan: _merit(plan, expressions), default=None)
+    return min(plans, key=lambda plan: _cost(plan, expressions), default=None)
 
 
-def _merit(plan: TableMarkerPlan, expressions: Mapping[CellNumber, str]) -> tuple[int, bool, int]:
-    """Only a marker with a placeholder notices a new record."""
-    return len(plan.covers.intersection(expressions)), bool(PLACEHOLDER.search(plan.body)), -len(plan.body)
+def _cost(plan: TableMarkerPlan, expressions: Mapping[CellNumber, str]) -> int:
+    """In characters, with the claims that it leaves. One with no placeholder counts double: it misses no new record."""
+    own = len(plan.body) if PLACEHOLDER.search(plan.body) else 2 * len(plan.body)
+    return own + _length_as_claims(text for number, text in expressions.items() if number not in plan.covers)
+
+
+def _length_as_claims(expressions: Iterable[str]) -> int:
+    return sum(len(expression) + _CLAIM_FRAME for expression in expressions)
 
 
 @dataclass
@@ -135,7 +141,7 @@ class _Planner:
 
     def _plan(self, body: str, trial: _Trial) -> TableMarkerPlan | None:
         covered = self.given.intersection(trial.covers)
-        is_shorter = len(body) < sum(len(f"<!-- claim: {self._expressions[number]} -->") for number in covered)
+        is_shorter = len(body) < _length_as_claims(self._expressions[number] for number in covered)
         if len(covered) < max(_FEWEST_COVERED, len(trial.left_out)) or not is_shorter or "|" in body or "--" in body:
             return None
         edit = self._doc.markup.marker_above(self._doc, self._table.start, f"table: {body}")

@@ -1,5 +1,6 @@
 """Reads a table by its marker: a claim for each number that it covers, and a fault for all that it cannot."""
 
+import json
 from contextlib import suppress
 
 from cortex_reports.claims.agreement import UNSURE
@@ -27,6 +28,8 @@ from cortex_reports.model.errors import FindingError
 from cortex_reports.project.project import Project
 
 _MOST_MISSING_NAMED = 20
+_LONGEST_QUOTATION = 80
+_NOT_FOUND = ("unknown-reference", "bad-marker")
 _RENDER = "Run `cortex-reports render` to mend it."
 
 
@@ -151,7 +154,7 @@ class _Reading:
         for place, cell in self._value_cells(line).items():
             parts = self._definitions.get(place)
             if parts == [LEFT_OUT] or (is_left_out and (parts or cells.figure_in(cell, self._prose))):
-                self._leave_out(cell)
+                self._bound.markers[cell] = cells.left_out(cell, self._prose)
             if not parts or parts == [LEFT_OUT]:
                 continue
             try:
@@ -166,10 +169,6 @@ class _Reading:
             self._bound.records.setdefault(line, record)
             if not is_left_out:
                 self._bound.expressions.setdefault(place, {})[line] = expressions
-
-    def _leave_out(self, cell: Passage) -> None:
-        if cells.figure_in(cell, self._prose):
-            self._bound.markers[cell] = cells.left_out(cell, self._prose)
 
     def _header_key(self, place: int) -> str:
         return self._key_for(self._lines.headers[place])
@@ -194,12 +193,23 @@ class _Reading:
         if self._is_text([parts[0] for parts in by_line.values()]):
             self._read_text_field(place)
             return
+        if error := self._why_nothing_is_found([parts[0] for parts in by_line.values()]):
+            self._fault(error, self._lines.heads[place])
+            return
         for line, expressions in by_line.items():
             cell = self._lines.body[line][place]
             if cells.numbers_in(cell, self._prose):
                 self._bound.markers[cell] = cells.markers_for(cell, self._prose, expressions)
             else:
                 self._read_blank(BlankCell(line, place, expressions))
+
+    def _why_nothing_is_found(self, expressions: list[str]) -> FindingError | None:
+        """A slip in a definition is said once, and also where the cells hold no number."""
+        errors = []
+        for expression in expressions:
+            faults = [] if expression == LEFT_OUT else self._reader.claims.outcome("claim", expression).faults
+            errors += [fault for fault in faults[:1] if fault.rule in _NOT_FOUND]
+        return errors[0] if len(errors) == len(expressions) else None
 
     def _is_text(self, expressions: list[str]) -> bool:
         texts = numbers = 0
@@ -223,7 +233,8 @@ class _Reading:
             if cell.markers or field.holds(cell, content):
                 continue
             shown = field.shown(content)
-            message = f"the doc says “{label_of(cell)}”, but `{expression}` is " + (f"“{shown}”" if shown else "blank")
+            stored = json.dumps(content, ensure_ascii=False, default=str)[:_LONGEST_QUOTATION]
+            message = f"the doc says “{label_of(cell)}”, but `{expression}` is {stored}"
             edit = None
             if shown and cell.text and cell.is_unbroken(0, len(cell.text)):
                 edit = Edit(cell.source_of(0, len(cell.text)), self._doc.markup.escape(shown))
@@ -235,9 +246,6 @@ class _Reading:
         if expression == LEFT_OUT:
             return
         outcome = self._reader.claims.outcome("claim", expression)
-        for fault in outcome.faults:
-            if fault.rule == "bad-marker":
-                raise fault
         value = outcome.value
         if value is None or outcome.faults:
             return
@@ -263,7 +271,7 @@ class _Reading:
                 error = bad_table_marker(f"`{name}=-` names no header, label or record", "Mend it, or remove it.")
                 self._bound.faults.append(TableFault(error, marker.source))
         # A line that matches nothing may be a record under another name, and then must not be added again.
-        is_in_doubt = any(fault.error.rule in ("unknown-reference", "bad-marker") for fault in self._bound.faults)
+        is_in_doubt = any(fault.error.rule in _NOT_FOUND for fault in self._bound.faults)
         if scheme.is_selection or is_in_doubt or not slots:
             return
         present = self._bound.records.values()

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from cortex_reports.claims.jsonpath import follow
-from cortex_reports.claims.tables.labels import same_names
+from cortex_reports.claims.tables.labels import loose, same_names
 from cortex_reports.claims.tables.notation import PLACEHOLDER, bad_table_marker, split_reference
 from cortex_reports.files.source import jsonpath_of
-from cortex_reports.model.errors import FindingError, did_you_mean
+from cortex_reports.model.errors import FindingError, KnownNames
 from cortex_reports.project.artifact import Artifact
 from cortex_reports.project.project import Project, usable_run
 from cortex_reports.project.series import NEWEST
@@ -55,6 +55,7 @@ class Records:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._choices: dict[str, list[Choice]] = {}
+        self._by_loose_key: dict[str, dict[str, list[Choice]]] = {}
 
     def every(self, template: str) -> list[Record]:
         """In the order of their source."""
@@ -76,12 +77,11 @@ class Records:
             return Record({}, template)
         slot = placeholder["slot"]
         label = labels[slot]
-        choices = self.choices(template)
-        keys = [choice.key for choice in choices]
-        found = [choices[index] for index in same_names(label, keys)]
+        found = self._choices_named(template, label)
         if not found:
+            keys = [choice.key for choice in self.choices(template)]
             advice = "Give its key in the marker, as `LABEL=KEY`, or leave it out with `LABEL=-`."
-            hint = f"{did_you_mean(label, keys)} {advice}".strip()
+            hint = f"{KnownNames(keys).suggestion(label)} {advice}".strip()
             raise FindingError("unknown-reference", f"“{label}” matches no record of `{template}`", hint)
         if len(found) > 1:
             options = " and ".join(f"`{choice.key}`" for choice in found[:2])
@@ -89,6 +89,15 @@ class Records:
             raise FindingError("unknown-reference", message, "Give its exact key in the marker, as `LABEL=KEY`.")
         rest = self.named(found[0].reference, labels)
         return Record({slot: found[0].key, **rest.keys}, rest.reference)
+
+    def _choices_named(self, template: str, label: str) -> list[Choice]:
+        choices = self.choices(template)
+        if template not in self._by_loose_key:
+            self._by_loose_key[template] = {}
+            for choice in choices:
+                self._by_loose_key[template].setdefault(loose(choice.key), []).append(choice)
+        alike = self._by_loose_key[template].get(loose(label), [])
+        return [alike[index] for index in same_names(label, [choice.key for choice in alike])]
 
     def contents(self, reference: str) -> list[object]:
         """What a JSONPath finds, be it a number or not."""

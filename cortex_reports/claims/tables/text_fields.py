@@ -17,6 +17,9 @@ class TextField:
             signs[bool(content)][label_of(cell)] += 1
         # The table itself shows how it writes each.
         self._signs = {answer: seen.most_common(1)[0][0] for answer, seen in signs.items() if seen}
+        if self._signs.get(True) == self._signs.get(False):
+            # Yes and no are written alike, so the rarer of them is wrong.
+            self._signs.pop(min(signs, key=lambda answer: signs[answer].total()), None)
 
     def shown(self, content: object) -> str | None:
         """How the table would write it. None where nothing shows that."""
@@ -29,12 +32,8 @@ class TextField:
     def holds(self, cell: Passage, content: object) -> bool:
         label = label_of(cell)
         if self._is_yes_or_no:
-            return label != self._signs.get(not content) or self._is_only_doubtful(label, content)
+            return label != self._signs.get(not content)
         shown = self.shown(content)
         if not shown:
             return not any(map(str.isdecimal, label))
         return loose(label) == loose(shown)
-
-    def _is_only_doubtful(self, label: str, content: object) -> bool:
-        """Where yes and no are mostly written alike, the table does not show which of its cells are wrong."""
-        return label == self._signs.get(bool(content))

@@ -1,6 +1,7 @@
 """Writes the rows and columns of pipe tables and of HTML tables, as their neighbours are written."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -83,13 +84,15 @@ def _padded(cell: str, model: str, neighbours: list[str]) -> str:
     filled = [other for other in neighbours if other.strip()] or ["  "]
     lefts = {len(other) - len(other.lstrip()) for other in filled}
     rights = {len(other) - len(other.rstrip()) for other in filled}
-    widths = [len(other) for other in neighbours]
-    width = max(widths, key=widths.count)
-    is_aligned = 2 * widths.count(width) > len(widths) and len(lefts) + len(rights) > 2
+    width, count = Counter(map(len, neighbours)).most_common(1)[0]
+    is_aligned = 2 * count > len(neighbours) and len(lefts) + len(rights) > 2
     if not is_aligned or "\n" in model:
         sample = model if model.strip() else filled[0]
         return sample.replace(sample.strip(), cell, 1) if sample.strip() else f" {cell} "
     spaced = " " * min(lefts) + cell + " " * min(rights)
+    points = {other.find(".") for other in filled if "." in other}
+    if len(lefts) > 1 and len(rights) > 1 and len(points) == 1 and "." in cell:
+        return (" " * max(min(lefts), points.pop() - cell.index(".")) + cell + " " * min(rights)).ljust(width)
     if len(lefts) == 1:
         return spaced.ljust(width)
     return spaced.rjust(width) if len(rights) == 1 else spaced.center(width)

@@ -52,6 +52,7 @@ class CellWriter:
         self._markup = analysis.document.markup
         self._bound = bound
         self._scheme = scheme
+        self._shapes: dict[Passage, str] = {}
 
     def _neighbours(self, place: int) -> list[Passage]:
         return [self._scheme.lines.body[line][place] for line in self._bound.records]
@@ -130,8 +131,11 @@ class CellWriter:
 
     def _shape_of(self, cell: Passage) -> str:
         """Its source without its numbers."""
-        numbers = numbers_in(cell, self._analysis.prose)
-        return self._edited(cell.source, [Edit(cell.source_of(number.start, number.end), "") for number in numbers])
+        if cell not in self._shapes:
+            numbers = numbers_in(cell, self._analysis.prose)
+            removals = [Edit(cell.source_of(number.start, number.end), "") for number in numbers]
+            self._shapes[cell] = self._edited(cell.source, removals)
+        return self._shapes[cell]
 
     def _edited(self, source: Span, edits: list[Edit]) -> str:
         within = [Edit(Span(span.start - source.start, span.end - source.start), text) for span, text in edits]

@@ -80,13 +80,14 @@ def _key(analysis: Analysis, cell: Passage, order: Order) -> SortKey | None:
 
 
 def rank_field(bound: BoundTable) -> int | None:
-    """The column that only counts the rows: 1, 2, 3."""
+    """The column that only counts the rows: 1, 2, 3, perhaps with a gap for each missing row."""
     lines = sorted_lines(bound)
     if bound.scheme is None or bound.scheme.lines.is_transposed or len(lines) < 2:
         return None
     taken = {*bound.expressions, *bound.scheme.label_fields.values()}
-    counting = [str(rank) for rank in range(1, len(lines) + 1)]
+    counting = [str(rank) for rank in range(1, len(lines) + len(bound.missing) + 1)]
     for place in range(len(bound.scheme.lines.heads)):
-        if place not in taken and [label_of(bound.scheme.lines.body[line][place]) for line in lines] == counting:
+        ranks = [label_of(bound.scheme.lines.body[line][place]) for line in lines]
+        if place not in taken and ranks == [rank for rank in counting if rank in ranks]:
             return place
     return None

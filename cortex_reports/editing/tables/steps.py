@@ -1,5 +1,6 @@
 """The edits that complete a table, and those that then put it back in order."""
 
+from itertools import count
 from typing import NamedTuple
 
 from cortex_reports.analysis.analyser import Analyser, Analysis
@@ -35,8 +36,10 @@ def additions(analyser: Analyser, analysis: Analysis, bound: BoundTable, arrange
     if scheme.lines.is_transposed:
         return edits + doc.markup.add_columns(doc, bound.table, new_lines)
     if arrangement.rank_field is not None:
-        for rank, cells in enumerate(new_lines, start=len(lines) + 1):
-            cells[arrangement.rank_field] = str(rank)
+        taken = {label_of(scheme.lines.body[line][arrangement.rank_field]) for line in lines}
+        free = (rank for rank in map(str, count(1)) if rank not in taken)
+        for cells in new_lines:
+            cells[arrangement.rank_field] = next(free)
     return edits + _new_rows(doc, bound, new_lines, last_row=lines[-1] + 1)
 
 
@@ -92,14 +95,18 @@ def moves(analysis: Analysis, bound: BoundTable, arrangement: Arrangement) -> li
     lines = sorted_lines(bound)
     if bound.scheme is None or arrangement.order is None or not _are_movable(doc, bound, bound.scheme, lines):
         return []
+    comers = in_order(analysis, bound.scheme, lines, arrangement.order)
+    by_rank = lines
+    if arrangement.rank_field is not None:
+        by_rank = in_order(analysis, bound.scheme, lines, Order(arrangement.rank_field, is_descending=False))
     edits = []
-    for line, comer in zip(lines, in_order(analysis, bound.scheme, lines, arrangement.order), strict=True):
-        if line == comer:
+    for line, comer, ranked in zip(lines, comers, by_rank, strict=True):
+        if line == comer == ranked:
             continue
         source = table.row_sources[comer + 1]
         row = source.of(doc.text.content)
         if arrangement.rank_field is not None:
-            row = _with_rank_of(line + 1, comer + 1, arrangement.rank_field, doc, table)
+            row = _with_rank_of(ranked + 1, comer + 1, arrangement.rank_field, doc, table)
         edits.append(Edit(table.row_sources[line + 1], row))
     return edits
 
