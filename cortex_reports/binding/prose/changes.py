@@ -1,8 +1,8 @@
 """Leads to a ratio, a difference or a relative change between two values of one metric."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from heapq import nlargest
-from itertools import islice
+from itertools import chain
 from typing import NamedTuple
 
 from cortex_reports.binding.facts import Fact
@@ -15,14 +15,15 @@ from cortex_reports.language.concepts import AFTER, BEFORE, OURS
 from cortex_reports.language.unit_words import TIMES
 from cortex_reports.model.units import PERCENT
 
-_MOST_NAMED = 16
+_MOST_NAMED = 40
 _MOST_SHOWN = 30
 _MOST_SEARCHED = 3000
-_MOST_ALIKE = 50
+_MOST_ALIKE = 30
 _MOST_WEIGHED = 16
 _IN_THE_FILE = 2
 
-_TWO_CHOICES = -3
+_TWO_CHOICES = -2
+_FURTHER_STEP = -1.5
 _NOT_SAID_AS_CHANGE = -3
 _POINTS_AS_PERCENT = -1
 _SIDE_IN_SENTENCE = 4
@@ -69,15 +70,27 @@ class AlikeFacts:
         self._found: dict[Fact, list[Fact]] = {}
 
     def __getitem__(self, fact: Fact) -> list[Fact]:
-        """The same field of other records and files; those of its own file first."""
+        """The same field of other records and files; the nearest first."""
         if fact not in self._found:
-            same_field = self._index.with_part(fact.path[-1])
-            if len(same_field) > _MOST_SEARCHED:
-                same_field = self._index.with_part(fact.path[1])
-            alike = [other for other in islice(same_field, _MOST_SEARCHED) if are_alike(fact, other)]
-            alike.sort(key=lambda other: other.origin is not fact.origin)
+            alike = [other for other in self._searched(fact) if are_alike(fact, other)]
+            alike.sort(key=lambda other: self.steps_apart(fact, other))
             self._found[fact] = alike[:_MOST_ALIKE]
         return self._found[fact]
+
+    def _searched(self, fact: Fact) -> Iterable[Fact]:
+        """One that differs in a single step has either of its two rarest steps."""
+        holders = sorted(map(self._index.with_part, fact.path[_IN_THE_FILE:]), key=len)[:2]
+        if any(len(facts) > _MOST_SEARCHED for facts in holders):
+            holders.append(self._index.with_part(fact.path[1]))
+        return dict.fromkeys(chain.from_iterable(facts for facts in holders if len(facts) <= _MOST_SEARCHED))
+
+    def steps_apart(self, one: Fact, other: Fact) -> int:
+        """1 for two records of a file, or two files whose names differ in a word."""
+        differing = [pair for pair in zip(one.path, other.path, strict=True) if pair[0] != pair[1]]
+        if one.origin is other.origin:
+            return len(differing)
+        words = self._index.words_in(one.path[1]) ^ self._index.words_in(other.path[1])
+        return max(len(differing), len(differing) - 1 + len(words) // 2)
 
 
 class ChangeFinder:
@@ -94,11 +107,15 @@ class ChangeFinder:
 
     def leads(self) -> list[Lead]:
         fitting = []
-        for pair in self._pairs():
+        for pair in filter(self._may_fit, self._pairs()):
             fitting += [formula for formula in self._formulas(pair) if self._fits(formula)]
-        rough_bits = self._weigher.rough_bits
-        likely = nlargest(_MOST_WEIGHED, fitting, key=lambda each: sum(map(rough_bits, each.pair)))
-        return ranked(map(self._lead, likely))
+        return ranked(map(self._lead, nlargest(_MOST_WEIGHED, fitting, key=self._rough_bits)))
+
+    def _rough_bits(self, formula: _Formula) -> float:
+        pair = formula.pair
+        of_sides = sum(map(self._weigher.rough_bits, pair)) / 2
+        in_sentence = _SIDE_IN_SENTENCE * sum(side in self._stated for side in pair)
+        return of_sides + in_sentence + _FURTHER_STEP * self._alike.steps_apart(*pair)
 
     def lead_between(self, pair: FactPair) -> Lead | None:
         """Whatever its value."""
@@ -115,6 +132,14 @@ class ChangeFinder:
             for other in (*self._alike[side], *in_its_record):
                 pairs[FactPair(other, side)] = pairs[FactPair(side, other)] = None
         return list(pairs)
+
+    def _may_fit(self, pair: FactPair) -> bool:
+        """By arithmetic alone, which spares most pairs the rest."""
+        before, after = pair.before.value, pair.after.value
+        sizes = [(after - before) * scale.factor for scale in self._size.scales]
+        if before:
+            sizes += (after / before, 100 * (after - before) / before)
+        return any(self._size.holds(abs(size)) for size in sizes)
 
     def _formulas(self, pair: FactPair) -> Iterator[_Formula]:
         before, after = pair.before.value, pair.after.value
@@ -139,6 +164,7 @@ class ChangeFinder:
         weigher = self._weigher
         before, after = pair = formula.pair
         features = [Feature(_TWO_CHOICES + formula.bits), *self._of_sides(pair), *self._of_order(pair)]
+        features.append(Feature(_FURTHER_STEP * (self._alike.steps_apart(before, after) - 1)))
         fits = self._fits(formula)
         if fits:
             features.append(weigher.value_feature)

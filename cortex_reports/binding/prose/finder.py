@@ -22,7 +22,6 @@ from cortex_reports.binding.prose.subjects import SubjectTests
 from cortex_reports.binding.prose.trials import LeadTrial, try_lead
 from cortex_reports.claims.claims import ClaimReader
 from cortex_reports.language.sentences import Sentence
-from cortex_reports.model.units import PERCENT
 
 _BEFORE_SUBTITLE = re.compile(r"[:—–(|]| - ")
 _LONGEST_PRODUCT_NAME = 2
@@ -31,6 +30,10 @@ _MARGIN = 3
 """In bits, by which a source must lead the runner-up."""
 _WORTH_LISTING = 13
 """The score from which a number is listed that `check` would not warn of."""
+_WORTH_LISTING_A_RESULT = 8
+"""The same, for one that has the form of a result."""
+_HOPELESS = 2
+_FAR_BEHIND = 10
 _MOST_CANDIDATES = 3
 _MOST_TRIED = 6
 _MOST_BESIDE_IT = 6
@@ -135,9 +138,11 @@ class _SectionMatcher:
         leads = ranked(self._leads[mention])
         if self._may_be_change(mention, leads):
             leads = ranked([*leads, *finder.leads()])
-        leads = _without_repeats(leads)
-        is_promising = bool(leads) and leads[0].score >= _WORTH_LISTING
-        if not (mention.is_reported or is_promising or (leads and mention.kind != "other")):
+        leads = _worth_trying(leads)
+        is_a_result = mention.kind in ("level", "change", "spread")
+        is_promising = bool(leads) and leads[0].score >= (_WORTH_LISTING_A_RESULT if is_a_result else _WORTH_LISTING)
+        may_be_bound = bool(leads) and len(leads[0].facts) == 1 and grounds.bear_out_stored(leads[0])
+        if not (mention.is_reported or is_promising or may_be_bound):
             return None
 
         trials = self._tried(mention, leads)
@@ -156,15 +161,17 @@ class _SectionMatcher:
         if stale := self._stale(mention, [*leads, *by_label], grounds, finder):
             return _match(mention, "stale", [stale, *holding], stale.difference)
         if not holding:
-            trials += [try_lead(self._reader, mention, lead) for lead in by_label[: _MOST_CANDIDATES - len(trials)]]
+            named = [lead for lead in by_label if not lead.is_vetoed and lead.score >= _WORTH_LISTING_A_RESULT]
+            trials += [try_lead(self._reader, mention, lead) for lead in named[: _MOST_CANDIDATES - len(trials)]]
+        trials.sort(key=lambda trial: not trial.candidate.holds)
         return _match(mention, "ambiguous" if holding else "unmatched", trials)
 
     def _may_be_change(self, mention: Mention, stored: Sequence[Lead]) -> bool:
-        if mention.number.bound or mention.context.bound or mention.number.total:
+        if mention.is_a_limit or mention.number.total:
             return False
         is_found = bool(stored) and stored[0].score >= _WORTH_LISTING
-        is_unexplained_percentage = mention.number.unit == PERCENT and mention.is_reported and not is_found
-        return mention.kind == "change" or is_unexplained_percentage
+        is_unexplained = mention.kind == "level" and mention.is_reported and not is_found
+        return mention.kind == "change" or is_unexplained
 
     def _tried(self, mention: Mention, leads: Sequence[Lead]) -> list[LeadTrial]:
         """Evaluating is slow, so only the best are. A pair that fails one way round may hold the other way."""
@@ -229,9 +236,11 @@ def _stale_level(leads: Sequence[Lead], grounds: Grounds) -> Lead | None:
     return best if not may_be_another and grounds.show_stale(best, others) else None
 
 
-def _without_repeats(leads: Sequence[Lead]) -> list[Lead]:
+def _worth_trying(leads: Sequence[Lead]) -> list[Lead]:
     kept: list[Lead] = []
     for lead in leads:
+        if lead.score < max(_HOPELESS, leads[0].score - _FAR_BEHIND):
+            break
         if not any(_restates(lead, earlier) for earlier in kept):
             kept.append(lead)
     return kept

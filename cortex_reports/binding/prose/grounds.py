@@ -135,13 +135,19 @@ class Grounds:
         return description.is_default or description.is_field_named(self._labels.around)
 
     def is_outdone(self, fact: Fact, rivals: Sequence[Fact] | None = None) -> bool:
-        """Whether another fact has all the words that this one shares with the text, and more."""
+        """Whether another fact has all the words that this one shares with the text, and more, or fewer others."""
         shared = self._shared(fact)
         for rival in self._labels.named[:_RIVALS_BY_LABEL] if rivals is None else rivals:
-            is_of_its_kind = self._mention.rounding.nearest_scale(rival) is not None
-            if is_of_its_kind and shared < self._shared(rival) and not self._weigher.contradiction(rival):
+            is_as_well_named = shared == self._shared(rival) and rival.path[-1] == fact.path[-1]
+            is_more_general = is_as_well_named and self._count_unnamed(rival) < self._count_unnamed(fact)
+            if not is_more_general and not shared < self._shared(rival):
+                continue
+            if self._mention.rounding.nearest_scale(rival) and not self._weigher.contradiction(rival):
                 return True
         return False
+
+    def _count_unnamed(self, fact: Fact) -> int:
+        return len(self._scope.descriptions[fact].unnamed_steps(self._labels.own))
 
     def _shared(self, fact: Fact) -> Words:
         return (self._scope.descriptions[fact].words & self._labels.own) - {WHOLE}
@@ -157,10 +163,18 @@ class Grounds:
                 return self._mention.significant_digits >= TELLING_DIGITS
         description = self._scope.descriptions[fact]
         is_specific = description.part or description.is_field_named(self._labels.own)
-        if not is_specific or not self.spell_out(fact):
+        if not is_specific or not self._name_in_full(fact):
             return False
         rivals = [other.facts[0] for other in others if len(other.facts) == 1 and not other.is_vetoed]
-        return all(self.is_outdone(rival, [fact]) or not self.spell_out(rival) for rival in rivals)
+        return all(self.is_outdone(rival, [fact]) or not self._name_in_full(rival) for rival in rivals)
+
+    def _name_in_full(self, fact: Fact) -> bool:
+        """Among other words, only where the doc's tables use that very fact."""
+        if self.spell_out(fact):
+            return True
+        is_shown = any(figure.is_sure for figure in self._scope.shown.by_fact.get(fact, ()))
+        is_field_named = self._scope.descriptions[fact].is_field_named(self._mention.nearest.words)
+        return is_shown and is_field_named and not self._count_unnamed(fact) and self._point_at(fact, has_kin=False)
 
     def bear_out_change(self, lead: Lead, finder: ChangeFinder, bound: Sequence[Fact]) -> bool:
         """`bound` are the sure sources of the other numbers of its sentence."""
@@ -169,9 +183,9 @@ class Grounds:
         names = NO_WORDS.union(self._scope.product, *(description.words for description in descriptions))
         if self._subjects.is_no_measurement(self._mention, names):
             return False
-        if all(side in bound for side in pair):
-            return True
         digits = self._mention.significant_digits
+        if all(side in bound for side in pair):
+            return digits > 0
         for side, other in (pair, pair.turned()):
             if side not in bound and not finder.is_told_apart(side, other):
                 return False

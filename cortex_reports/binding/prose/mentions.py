@@ -16,6 +16,7 @@ from cortex_reports.language.number_context import NumberContext
 from cortex_reports.language.number_roles import counts_items, is_sample_size, names_a_level
 from cortex_reports.language.numbers import WrittenNumber
 from cortex_reports.language.prose import Prose
+from cortex_reports.language.result_numbers import end_of_range
 from cortex_reports.language.sentences import Sentence
 from cortex_reports.language.unit_words import POINTS, TIMES
 
@@ -56,6 +57,11 @@ class Mention:
     @property
     def own_surroundings(self) -> list[Surrounding]:
         return [surrounding for surrounding in self.surroundings if surrounding.is_own]
+
+    @property
+    def is_a_limit(self) -> bool:
+        """As "under 50 ms" is. With decimals, a bound is mostly a value that was measured."""
+        return bool(self.number.bound or self.context.bound) and not self.number.is_decimal
 
     @property
     def significant_digits(self) -> int:
@@ -115,6 +121,8 @@ def _kinds(
             kinds[number] = _kind_of_result(analysis, passage, number)
         elif _is_count(prose, passage, number):
             kinds[number] = "count"
+        elif (end := end_of_range(prose, number)) and is_result_like(analysis.prose, passage, end):
+            kinds[number] = _kind_of_result(analysis, passage, end)
         elif may_be_result(analysis.prose, passage, number):
             kinds[number] = "other"
     return kinds

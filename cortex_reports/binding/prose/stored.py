@@ -32,7 +32,7 @@ _LIKELY = 0.5
 
 def leads_by_value(weigher: Weigher) -> list[Lead]:
     mention = weigher.mention
-    if mention.number.bound or mention.context.bound:
+    if mention.is_a_limit:
         return []
     leads = []
     for hit in nlargest(_MOST_WEIGHED, _hits(weigher), key=lambda hit: weigher.rough_bits(hit.fact)):
