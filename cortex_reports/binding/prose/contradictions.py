@@ -47,6 +47,7 @@ class Contradictions:
         self._statistics = _first_found(said & statistics for said in own)
         self._categories = _first_found(said & categories for said in own[:2])
         self._cutoffs = _first_found(map(cutoffs, around))
+        self._nearest = mention.nearest.words
         self._phase = mention.nearest.words & {BEFORE, AFTER, OURS}
 
         rivals = [rival_in(concepts, near.text, product) for near in mention.own_surroundings]
@@ -66,11 +67,13 @@ class Contradictions:
         required = [self._statistics, self._categories]
         if source.benchmark:
             required.append(self._benchmarks)
-        if self._cutoffs and cutoffs(source.words):
+        has_cutoff_as_key = any(word[1:] in source.metric for word in self._cutoffs)
+        if self._cutoffs and cutoffs(source.words) and not has_cutoff_as_key:
             required.append(self._cutoffs)
         if any(words and words.isdisjoint(source.words) for words in required):
             return False
-        return not self._metrics or not self._metrics.isdisjoint(self._metric_names(source))
+        is_spelled_out = bool(cutoffs(source.metric)) and source.metric <= self._nearest
+        return is_spelled_out or not self._metrics or not self._metrics.isdisjoint(self._metric_names(source))
 
     def _metric_names(self, source: Description) -> Words:
         named = (source.metric | source.part) & self._concepts.metrics

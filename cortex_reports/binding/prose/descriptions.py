@@ -11,7 +11,7 @@ from cortex_reports.project.selectors import headline_of
 from cortex_reports.results.citable.places import EVERY
 
 _STATED_FIELDS = ("benchmark", "model", "split", "judge")
-_IN_THE_FILE = 2
+IN_THE_FILE = 2
 """Where a fact's path goes on after its folder and its file."""
 
 
@@ -34,7 +34,7 @@ class Description:
     @cached_property
     def steps(self) -> list[str]:
         """The keys and records that lead to its field, as far as they name anything."""
-        on_the_way = self.fact.path[_IN_THE_FILE:-1]
+        on_the_way = self.fact.path[IN_THE_FILE:-1]
         if self.fact.function and EVERY in on_the_way:
             # What follows it is within each item, and so a part of the field's name.
             on_the_way = on_the_way[: on_the_way.index(EVERY)]
@@ -96,7 +96,7 @@ class Description:
     @cached_property
     def words(self) -> Words:
         spellings = NO_WORDS.union(*map(self._concepts.spoken, self.fact.path + self.fact.names)) - {WHOLE}
-        is_overall = not self.part or WHOLE in self._concepts.of(" ".join(self.fact.path[_IN_THE_FILE:]))
+        is_overall = not self.part or WHOLE in self._concepts.of(" ".join(self.fact.path[IN_THE_FILE:]))
         return spellings | self.run_words | self.metric | ({WHOLE} if is_overall else NO_WORDS)
 
     def share_named(self, name: str, said: Words) -> float:

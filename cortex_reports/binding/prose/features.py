@@ -7,19 +7,21 @@ from pathlib import PurePosixPath
 
 from cortex_reports.binding.facts import Fact
 from cortex_reports.binding.index import FactIndex
+from cortex_reports.binding.prose.alike import AlikeFacts
 from cortex_reports.binding.prose.contradictions import Contradictions
 from cortex_reports.binding.prose.descriptions import Descriptions
-from cortex_reports.binding.prose.labels import Labels
+from cortex_reports.binding.prose.labels import Labels, plainness
 from cortex_reports.binding.prose.leads import Feature
 from cortex_reports.binding.prose.mentions import Mention
 from cortex_reports.binding.prose.shown import ShownFigure, ShownFigures
+from cortex_reports.binding.prose.subjects import SubjectTests
 from cortex_reports.language.concepts import Words
 
 _MOST_VALUE_BITS = 12
 _FIELD_NAMED = 2
 _DEFAULT_FIELD = 1
 _RECORD_NAMED = 2
-_STEP_UNNAMED = -0.7
+_STEP_UNNAMED = -1.2
 _SHOWN_IN_SECTION = 5
 _SHOWN_IN_DOC = 4
 _SHOWN_ELSEWHERE = 2
@@ -28,7 +30,8 @@ _FILE_IN_USE = 1.5
 _FILE_BESIDE_DOC = 1.5
 _FILE_NAMED_AS_DOC = 3
 _IS_A_SPREAD = 3
-_COMPUTED = -1.5
+_COMPUTED = {"": 0, "mean": -1, "share": -1, "n": -1, "correct": -1}
+_SELDOM_COMPUTED = -2.5
 _POOLED = -1
 _CONTRADICTED = -4
 _ARCHIVED = -4
@@ -42,6 +45,8 @@ class DocScope:
 
     index: FactIndex
     descriptions: Descriptions
+    alike: AlikeFacts
+    subjects: SubjectTests
     path: str
     product: Words
     shown: ShownFigures
@@ -69,12 +74,12 @@ class Weigher:
     def rough_bits(self, fact: Fact) -> float:
         """Quick to find, to choose the few that are worth weighing."""
         shown = self.scope.shown
-        bits = self.labels.bits(fact) + _STEP_UNNAMED * len(fact.path)
+        bits = self.labels.bits(fact) + plainness(fact)
         if fact in shown.by_fact:
             bits += _SHOWN_IN_SECTION + self._bits_of_labels(shown.by_fact[fact][0])
         if fact.origin.files[0] in shown.files:
             bits += _FILE_IN_USE
-        return bits + _COMPUTED if fact.function else bits
+        return bits
 
     def of_fact(self, fact: Fact) -> list[Feature]:
         """Whatever its value, and whether the number is the fact or a change in it."""
@@ -146,8 +151,7 @@ class Weigher:
 
     def _of_standing(self, fact: Fact) -> Iterator[Feature]:
         index = self.scope.index
-        if fact.function:
-            yield Feature(_COMPUTED)
+        yield Feature(_COMPUTED.get(fact.function, _SELDOM_COMPUTED))
         if len(fact.origin.files) > 1:
             yield Feature(_POOLED)
         if fact.is_positional:

@@ -10,7 +10,8 @@ from cortex_reports.analysis.analyser import Analyser, Analysis
 from cortex_reports.binding.facts import Fact
 from cortex_reports.binding.index import FactIndex
 from cortex_reports.binding.matches import MatchStatus, NumberMatch
-from cortex_reports.binding.prose.changes import AlikeFacts, ChangeFinder, FactPair, are_alike
+from cortex_reports.binding.prose.alike import AlikeFacts, are_alike
+from cortex_reports.binding.prose.changes import ChangeFinder, FactPair
 from cortex_reports.binding.prose.descriptions import Descriptions
 from cortex_reports.binding.prose.features import DocScope, Weigher
 from cortex_reports.binding.prose.grounds import Grounds
@@ -66,24 +67,29 @@ class ProseMatcher:
         # A product may be called Recall.
         product = concepts.spoken(names) - concepts.metrics - concepts.benchmarks
         shown = self.learn(analysis, in_tables)
-        scope = DocScope(self._index, self._descriptions, analysis.document.path, product, shown, self._shown_in)
+        scope = DocScope(
+            self._index,
+            self._descriptions,
+            self._alike,
+            self._subjects,
+            analysis.document.path,
+            product,
+            shown,
+            self._shown_in,
+        )
         by_section = defaultdict(list)
         for mention in find_mentions(analysis, concepts):
             by_section[mention.passage.section].append(mention)
         matches: list[NumberMatch] = []
         for mentions in by_section.values():
-            matches += _SectionMatcher(self._analyser.reader, scope, self._subjects, self._alike, mentions).matches()
+            matches += _SectionMatcher(self._analyser.reader, scope, mentions).matches()
         return matches
 
 
 class _SectionMatcher:
-    def __init__(
-        self, reader: ClaimReader, scope: DocScope, subjects: SubjectTests, alike: AlikeFacts, mentions: list[Mention]
-    ) -> None:
+    def __init__(self, reader: ClaimReader, scope: DocScope, mentions: list[Mention]) -> None:
         self._reader = reader
         self._scope = scope
-        self._subjects = subjects
-        self._alike = alike
         self._mentions = mentions
         self._weighers = {mention: Weigher(scope, mention) for mention in mentions}
         self._leads = {mention: self._first_leads(mention) for mention in mentions}
@@ -133,8 +139,8 @@ class _SectionMatcher:
 
     def _decide(self, mention: Mention) -> NumberMatch | None:
         weigher = self._weighers[mention]
-        grounds = Grounds(weigher, self._subjects)
-        finder = ChangeFinder(weigher, self._alike, self._stated_beside(mention))
+        grounds = Grounds(weigher)
+        finder = ChangeFinder(weigher, self._stated_beside(mention))
         leads = ranked(self._leads[mention])
         if self._may_be_change(mention, leads):
             leads = ranked([*leads, *finder.leads()])

@@ -13,7 +13,6 @@ from cortex_reports.binding.prose.leads import Lead
 from cortex_reports.binding.prose.mentions import TELLING_DIGITS
 from cortex_reports.binding.prose.other_settings import OtherSettings
 from cortex_reports.binding.prose.shown import ShownFigure
-from cortex_reports.binding.prose.subjects import SubjectTests
 from cortex_reports.language.concepts import AFTER, BEFORE, NO_WORDS, OURS, WHOLE, Words
 
 _MOST_OF_A_NAME = 0.6
@@ -23,9 +22,9 @@ _RIVALS_BY_LABEL = 20
 class Grounds:
     """For one number."""
 
-    def __init__(self, weigher: Weigher, subjects: SubjectTests) -> None:
+    def __init__(self, weigher: Weigher) -> None:
         self._weigher = weigher
-        self._subjects = subjects
+        self._subjects = weigher.scope.subjects
         self._scope = weigher.scope
         self._mention = weigher.mention
         self._labels = weigher.labels
@@ -68,14 +67,21 @@ class Grounds:
             return False
         if any(map(self._names_cell, cells)):
             return True
+        if self._mention.significant_digits == TELLING_DIGITS and self._is_chosen_by_value_alone(fact):
+            return False
         return bool(description.metric & said) and self._is_record_named(fact, said)
+
+    def _is_chosen_by_value_alone(self, fact: Fact) -> bool:
+        """Whether a step that is not named could as well be another. One of many slices fits by chance."""
+        unnamed = self._scope.descriptions[fact].unnamed_steps(self._labels.own)
+        return any(step not in other.path for other in self._scope.alike[fact] for step in unnamed)
 
     def _is_record_meant(self, fact: Fact) -> bool:
         """Several of its values in one place are seldom a chance, unless they are another's."""
         names = self._scope.descriptions[fact].words | self._scope.product
-        return self._is_record_named(fact, self._labels.around) or not self._subjects.has_a_stranger(
-            self._mention, names
-        )
+        if self._is_record_named(fact, self._labels.around):
+            return True
+        return not self._subjects.has_a_stranger(self._mention, names)
 
     def _is_record_named(self, fact: Fact, said: Words) -> bool:
         description = self._scope.descriptions[fact]
@@ -135,12 +141,11 @@ class Grounds:
         return description.is_default or description.is_field_named(self._labels.around)
 
     def is_outdone(self, fact: Fact, rivals: Sequence[Fact] | None = None) -> bool:
-        """Whether another fact has all the words that this one shares with the text, and more, or fewer others."""
+        """Whether another fact has all the words that this one shares with the text, and more."""
         shared = self._shared(fact)
         for rival in self._labels.named[:_RIVALS_BY_LABEL] if rivals is None else rivals:
-            is_as_well_named = shared == self._shared(rival) and rival.path[-1] == fact.path[-1]
-            is_more_general = is_as_well_named and self._count_unnamed(rival) < self._count_unnamed(fact)
-            if not is_more_general and not shared < self._shared(rival):
+            is_contrived = rival.function and not fact.function
+            if is_contrived or not shared < self._shared(rival):
                 continue
             if self._mention.rounding.nearest_scale(rival) and not self._weigher.contradiction(rival):
                 return True

@@ -20,6 +20,8 @@ _OF_A_NUMERAL = 0.5
 _PARAGRAPH_REACH = 400
 _MOST_FACTS_READ = 4000
 _MOST_NAMED = 200
+_COMPUTED = -3
+_EACH_STEP = -0.7
 
 
 class Labels:
@@ -87,5 +89,12 @@ class Labels:
                 room -= count
                 for fact in self._index.with_word(word):
                     rough_bits[fact] += self._word_bits[word]
-        likely = nlargest(_MOST_NAMED, rough_bits, key=lambda fact: (rough_bits[fact], -len(fact.path), fact.path))
-        return sorted(likely, key=lambda fact: (-self.bits(fact), len(fact.path), fact.path))
+        for fact in rough_bits:
+            rough_bits[fact] += plainness(fact)
+        likely = nlargest(_MOST_NAMED, rough_bits, key=lambda fact: (rough_bits[fact], fact.path))
+        return sorted(likely, key=lambda fact: (-self.bits(fact) - plainness(fact), fact.path))
+
+
+def plainness(fact: Fact) -> float:
+    """In bits. Prose quotes a file's summary more often than its details, or than what can be computed from them."""
+    return _EACH_STEP * len(fact.path) + (_COMPUTED if fact.function else 0)

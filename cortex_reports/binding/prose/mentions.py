@@ -117,12 +117,12 @@ def _kinds(
     prose = analysis.prose.of(passage)
     kinds: dict[WrittenNumber, MentionKind] = {}
     for number in prose.numbers:
-        if number.digits in claims or is_result_like(analysis.prose, passage, number):
-            kinds[number] = _kind_of_result(analysis, passage, number)
+        # The start of a range is of its end's kind.
+        end = end_of_range(prose, number) or number
+        if number.digits in claims or is_result_like(analysis.prose, passage, end):
+            kinds[number] = _kind_of_result(analysis, passage, end)
         elif _is_count(prose, passage, number):
             kinds[number] = "count"
-        elif (end := end_of_range(prose, number)) and is_result_like(analysis.prose, passage, end):
-            kinds[number] = _kind_of_result(analysis, passage, end)
         elif may_be_result(analysis.prose, passage, number):
             kinds[number] = "other"
     return kinds

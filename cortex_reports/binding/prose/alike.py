@@ -1,0 +1,54 @@
+"""Facts that are one measurement of different things, and so can be compared or mistaken for one another."""
+
+from collections.abc import Iterable
+from itertools import chain
+
+from cortex_reports.binding.facts import Fact
+from cortex_reports.binding.index import FactIndex
+from cortex_reports.binding.prose.descriptions import IN_THE_FILE
+
+_MOST_SEARCHED = 3000
+_MOST_ALIKE = 30
+
+
+def are_alike(one: Fact, other: Fact) -> bool:
+    """Whether they are one measurement of two things: their paths differ in the file, or else in one step."""
+    if one is other or len(one.path) != len(other.path) or one.function != other.function or one.unit != other.unit:
+        return False
+    steps = zip(one.path[IN_THE_FILE:], other.path[IN_THE_FILE:], strict=True)
+    differing = sum(first != second for first, second in steps)
+    if one.path[-1] == other.path[-1]:
+        return differing <= 1
+    # As `old_ms` and `new_ms` are, in one record.
+    first, second = one.metric, other.metric
+    is_one_kind = (first.family, first.cutoff, first.statistic) == (second.family, second.cutoff, second.statistic)
+    return differing == 1 and one.origin is other.origin and is_one_kind and first.family is not None
+
+
+class AlikeFacts:
+    def __init__(self, index: FactIndex) -> None:
+        self._index = index
+        self._found: dict[Fact, list[Fact]] = {}
+
+    def __getitem__(self, fact: Fact) -> list[Fact]:
+        """The same field of other records and files; the nearest first."""
+        if fact not in self._found:
+            alike = [other for other in self._searched(fact) if are_alike(fact, other)]
+            alike.sort(key=lambda other: self.steps_apart(fact, other))
+            self._found[fact] = alike[:_MOST_ALIKE]
+        return self._found[fact]
+
+    def _searched(self, fact: Fact) -> Iterable[Fact]:
+        """One that differs in a single step has either of its two rarest steps."""
+        holders = sorted(map(self._index.with_part, fact.path[IN_THE_FILE:]), key=len)[:2]
+        if any(len(facts) > _MOST_SEARCHED for facts in holders):
+            holders.append(self._index.with_part(fact.path[1]))
+        return dict.fromkeys(chain.from_iterable(facts for facts in holders if len(facts) <= _MOST_SEARCHED))
+
+    def steps_apart(self, one: Fact, other: Fact) -> int:
+        """1 for two records of a file, or two files whose names differ in a word."""
+        differing = [pair for pair in zip(one.path, other.path, strict=True) if pair[0] != pair[1]]
+        if one.origin is other.origin:
+            return len(differing)
+        words = self._index.words_in(one.path[1]) ^ self._index.words_in(other.path[1])
+        return max(len(differing), len(differing) - 1 + len(words) // 2)
