@@ -25,7 +25,7 @@ def found(ws, doc, name="README.md"):
     ws.write(name, doc + "\n")
     numbers = json.loads(ws.run("bind", "--format", "json").out)["numbers"]
     last_line = doc.count("\n") + 1
-    return {each["number"]: each for each in numbers if (each["path"], each["line"]) == (name, last_line)}
+    return {each["written"]: each for each in numbers if (each["path"], each["line"]) == (name, last_line)}
 
 
 def bound(ws, doc):
@@ -99,7 +99,7 @@ def test_numbers_of_one_sentence_are_taken_from_one_record(engines):
 
 
 def test_the_lead_in_of_a_list_names_its_record(engines):
-    assert bound(engines, "For birch:\n\n- Recall: 81.2%") == {}
+    assert bound(engines, "For alder:\n\n- Recall@10: 81.2%") == {}
     assert bound(engines, "For birch:\n\n- Recall@10: 81.2%") == {"81.2%": "engines#birch.recall_at_10"}
 
 
@@ -142,6 +142,12 @@ def test_a_slice_that_happens_to_fit_does_not_stand_in_for_the_whole(ws):
     by_kind = {"alder": {"long": {"recall_at_5": 0.3333}, "short": {"recall_at_5": 0.25}}}
     ws.reports(run={"alder": {"recall_at_5": 0.2952}, "split_up": by_kind})
     assert bound(ws, "Thanks to its graph, alder finds symbols with a recall@5 of 33.3%.") == {}
+
+
+def test_one_of_many_unnamed_runs_may_fit_by_chance(ws):
+    ws.reports(**{f"run-{letter}": {"f1": 0.4 + index / 100} for index, letter in enumerate("bcdefghjk")})
+    assert [each["status"] for each in found(ws, "F1 is 43%.").values()] == ["ambiguous"]
+    assert bound(ws, "F1 of run e is 43%.") == {"43%": "run-e#f1"}
 
 
 def test_stale_only_where_nothing_else_can_be_meant(engines):

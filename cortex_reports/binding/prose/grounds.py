@@ -13,10 +13,14 @@ from cortex_reports.binding.prose.leads import Lead
 from cortex_reports.binding.prose.mentions import TELLING_DIGITS
 from cortex_reports.binding.prose.other_settings import OtherSettings
 from cortex_reports.binding.prose.shown import ShownFigure
+from cortex_reports.claims.expressions import AGGREGATES
 from cortex_reports.language.concepts import AFTER, BEFORE, NO_WORDS, OURS, WHOLE, Words
 
 _MOST_OF_A_NAME = 0.6
 _RIVALS_BY_LABEL = 20
+_ACCEPTED_CHANCE = 0.1
+_CROWDING = 5
+"""The values of one measurement lie about this many times closer together than any values of their size."""
 
 
 class Grounds:
@@ -30,20 +34,35 @@ class Grounds:
         self._labels = weigher.labels
         self._concepts = weigher.scope.index.concepts
 
-    def bear_out_stored(self, lead: Lead) -> bool:
+    def bear_out_stored(self, lead: Lead, bound: Sequence[Fact]) -> bool:
+        """`bound` are the sure sources of the other numbers of its sentence."""
         mention = self._mention
         if not lead.facts:
             return self._repeats_computed_cell(lead)
         [fact] = lead.facts
         if mention.kind == "spread":
             return lead.has_kin and not fact.metric.is_level
+        if mention.kind == "count" and bound and all(other.origin is not fact.origin for other in bound):
+            return False
         if mention.kind == "count" and fact.function in ("n", "correct") and lead.has_kin:
             return self._scope.descriptions[fact].is_field_named(mention.nearest.words)
-        if mention.significant_digits < 2 or self._is_of_something_else(fact) or self.is_outdone(fact):
+        needed_digits = TELLING_DIGITS if fact.function in AGGREGATES else 2
+        if mention.significant_digits < needed_digits or self._is_of_something_else(fact) or self.is_outdone(fact):
+            return False
+        if not lead.has_kin and self._may_be_chance(fact):
             return False
         if mention.kind != "other" and self.spell_out(fact):
             return True
         return mention.significant_digits >= TELLING_DIGITS and self._point_at(fact, lead.has_kin)
+
+    def _may_be_chance(self, fact: Fact) -> bool:
+        """Among many runs that the text does not tell apart, one will have any likely value."""
+        if fact in self._scope.shown.by_fact:
+            return False
+        descriptions = self._scope.descriptions
+        said = descriptions[fact].words & self._labels.around
+        untold = sum(said <= descriptions[other].words for other in self._scope.alike[fact])
+        return untold * _CROWDING * 2**-self._mention.rounding.bits > _ACCEPTED_CHANCE
 
     def spell_out(self, fact: Fact) -> bool:
         """Whether they name the fact's record and field, and say nothing else."""
@@ -168,7 +187,7 @@ class Grounds:
                 return self._mention.significant_digits >= TELLING_DIGITS
         description = self._scope.descriptions[fact]
         is_specific = description.part or description.is_field_named(self._labels.own)
-        if not is_specific or not self._name_in_full(fact):
+        if fact.function or not is_specific or not self._name_in_full(fact):
             return False
         rivals = [other.facts[0] for other in others if len(other.facts) == 1 and not other.is_vetoed]
         return all(self.is_outdone(rival, [fact]) or not self._name_in_full(rival) for rival in rivals)
@@ -182,7 +201,6 @@ class Grounds:
         return is_shown and is_field_named and not self._count_unnamed(fact) and self._point_at(fact, has_kin=False)
 
     def bear_out_change(self, lead: Lead, finder: ChangeFinder, bound: Sequence[Fact]) -> bool:
-        """`bound` are the sure sources of the other numbers of its sentence."""
         pair = FactPair(*lead.facts)
         descriptions = [self._scope.descriptions[side] for side in pair]
         names = NO_WORDS.union(self._scope.product, *(description.words for description in descriptions))

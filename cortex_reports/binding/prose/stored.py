@@ -16,7 +16,7 @@ _MOST_WEIGHED = 12
 _MOST_BY_LABEL = 6
 _FURTHEST = 10
 _GUESSED_UNIT = -1.5
-_STORED_CHANGE = -2
+_STORED_CHANGE = -4
 
 _NEIGHBOURS = 3
 _OF_ANOTHER_SENTENCE = 0.6
@@ -39,10 +39,17 @@ def leads_by_value(weigher: Weigher) -> list[Lead]:
         features = [weigher.value_feature, *weigher.of_stored(hit.fact)]
         if hit.scale.is_guess and hit.fact.unit is None:
             features.append(Feature(_GUESSED_UNIT))
-        if mention.kind == "change" and hit.fact.metric.family and hit.fact.metric.is_level:
+        if mention.kind == "change" and _is_a_level(hit.fact):
             features.append(Feature(_STORED_CHANGE, "the text gives a change, and this is a level", is_veto=True))
         leads.append(Lead(hit.expression, (hit.fact,), rounds_to_it=True, features=features))
     return ranked([*leads, *_computed_in_tables(weigher)])
+
+
+def _is_a_level(fact: Fact) -> bool:
+    """A key that names no known metric may be that of a change."""
+    if fact.function in ("ratio", "count"):
+        return True
+    return fact.metric.family is not None and fact.metric.is_level and fact.metric.change is None
 
 
 def _hits(weigher: Weigher) -> list[Hit]:
