@@ -61,7 +61,8 @@ class Grounds:
             return False
         descriptions = self._scope.descriptions
         said = descriptions[fact].words & self._labels.around
-        untold = sum(said <= descriptions[other].words for other in self._scope.alike[fact])
+        rivals = [other for other in self._scope.alike[fact] if said <= descriptions[other].words]
+        untold = sum(self._count_unnamed(other) <= self._count_unnamed(fact) for other in rivals)
         return untold * _CROWDING * 2**-self._mention.rounding.bits > _ACCEPTED_CHANCE
 
     def spell_out(self, fact: Fact) -> bool:
