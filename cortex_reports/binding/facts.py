@@ -6,12 +6,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
+from cortex_reports.claims.values import UNNAMED
+from cortex_reports.model import units
 from cortex_reports.model.metric import Metric, metric_named
 from cortex_reports.model.run import Measurement, Run
 from cortex_reports.project.project import Project
 from cortex_reports.project.selectors import artifact_reference, short_reference
 from cortex_reports.results.citable.numbers import citable_numbers
 from cortex_reports.results.citable.places import CitableNumber
+
+COUNTING = ("count", "n", "correct")
+"""The functions that give a count."""
 
 _MOST_FACTS = 120_000
 _MOST_OF_A_FILE = 20_000
@@ -50,24 +55,27 @@ class Fact:
     counts: tuple[int, int] | None = None
     """Its k and n, if a marker on it can check a `k/n`."""
 
+    _kind: tuple[Metric, str | None] | None = None
+
     @property
     def metric(self) -> Metric:
-        if self.function in ("count", "n", "correct", "share", "ratio"):
-            return metric_named("")
-        if isinstance(self.found, Measurement):
-            return self.found.measures
-        return metric_named(self.found.key)
+        return (self._kind or self._find_kind())[0]
 
     @property
     def unit(self) -> str | None:
         """None unless the file or the key states it."""
-        if self.counts and not isinstance(self.found, Measurement):
-            return "fraction"
-        if self.function in ("count", "n", "correct"):
-            return "count"
-        if isinstance(self.found, Measurement):
-            return self.found.unit
-        return self.metric.spelled_unit
+        return (self._kind or self._find_kind())[1]
+
+    def _find_kind(self) -> tuple[Metric, str | None]:
+        found = self.found
+        if self.function in COUNTING:
+            self._kind = (UNNAMED, units.COUNT)
+        elif isinstance(found, Measurement):
+            self._kind = (found.measures, found.unit)
+        else:
+            metric = UNNAMED if found.divisor else metric_named(found.key)
+            self._kind = (metric, units.FRACTION if self.counts else metric.spelled_unit)
+        return self._kind
 
     @property
     def is_positional(self) -> bool:

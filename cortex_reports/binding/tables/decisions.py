@@ -20,9 +20,11 @@ _MARGIN_OF_EQUALS = 0.75
 _WELL_SUPPORTED = 10.0
 _TELLING = 6.0
 _COMMON = 5.0
+_RARE = 10.0
 # As shares of a row or a column.
 _FITS = 0.7
 _FITS_IF_NAMED = 0.4
+_MANY_STALE = 0.25
 # As a factor between a stale number and its source.
 _FARTHEST_BY_LABELS = 2.0
 _DRIFT = 1.2
@@ -94,6 +96,9 @@ class TableJudge:
         margin = best.score - rival.score
         if margin < _WELL_SUPPORTED and self._is_named_better(entry, rival, best):
             return False
+        is_as_likely_meant = not rival.holds and rival.score - rival.match_bits > best.score - best.match_bits - _MARGIN
+        if is_as_likely_meant and self._stands_among_stale(entry):
+            return False
         if margin >= _MARGIN or rival.fact.is_positional:
             return True
         if not math.isclose(best.value, rival.value, rel_tol=1e-9):
@@ -105,6 +110,15 @@ class TableJudge:
         is_one_file = best.fact.origin is rival.fact.origin
         return is_one_file or has_unwritten_digits or best.row_bits + best.column_bits >= _WELL_SUPPORTED
 
+    def _stands_among_stale(self, entry: TableEntry) -> bool:
+        """Where a row or column is out of date, a number in it that matches some run may be so too."""
+        for line in self._lines_through[entry]:
+            options = [self._best[other] for other in line if other in self._best]
+            differing = sum(not option.holds and option.score >= _SURE for option in options)
+            if differing >= max(2, _MANY_STALE * len(line)):
+                return True
+        return False
+
     def _is_named_better(self, entry: TableEntry, rival: RankedFact, best: RankedFact) -> bool:
         """Whether a label names another value of the same file, and the other label does not object."""
         if rival.holds or rival.fact.origin is not best.fact.origin:
@@ -115,7 +129,8 @@ class TableJudge:
 
     def _is_accounted_for(self, entry: TableEntry, best: RankedFact) -> bool:
         """Its row must be about the fact, and so must its column: by the label, or by the numbers in it."""
-        if entry.bits < _COMMON and not self._is_placed(entry, best):
+        is_alone = best.breaks_a_line or best.row_bits + best.column_bits < SUPPORTED
+        if entry.bits < (_RARE if is_alone else _COMMON) and not self._is_placed(entry, best):
             return False
         row = (entry.row_axis, best.row_bits, best.in_column, best.column_bits)
         column = (entry.column_axis, best.column_bits, best.in_row, best.row_bits)
@@ -160,13 +175,20 @@ class TableJudge:
         return has_numbers and self._labels.explains(other, fact) and not self._labels.is_spelled_out(own, fact)
 
     def _is_its_own(self, entry: TableEntry, best: RankedFact) -> bool:
-        """One fact is not two cells, unless the labels of both name it in full."""
+        """One fact is not two cells. It goes to the one that clearly fits it best."""
         rivals = [other for other in self._claimants[best.fact] if other.passage is not entry.passage]
         rivals = [other for other in rivals if self._best[other].holds]
-        if not rivals or not self._labels.count_unexplained(entry, best.fact):
-            return True
         own = self._standing(entry)
-        return all(own >= self._standing(other) + _MARGIN for other in rivals)
+        for other in rivals:
+            if own < self._standing(other) + _MARGIN and not self._repeats(entry, other, best.fact):
+                return False
+        return True
+
+    def _repeats(self, entry: TableEntry, other: TableEntry, fact: Fact) -> bool:
+        """Whether the labels in which it differs from the other cell name the fact in full."""
+        pairs = ((entry.row_axis, other.row_axis), (entry.column_axis, other.column_axis))
+        differing = [own for own, theirs in pairs if own is not theirs]
+        return all(self._labels.on_axis(axis, fact) and self._labels.explains(axis, fact) for axis in differing)
 
     def _standing(self, entry: TableEntry) -> float:
         best = self._best[entry]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from cortex_reports.binding.facts import Fact
+from cortex_reports.binding.facts import COUNTING, Fact
 from cortex_reports.binding.index import FactIndex
 from cortex_reports.binding.tables.entries import Axis, TableEntry
 from cortex_reports.binding.tables.setting import TableSetting
@@ -34,7 +34,6 @@ _COUNT_WITH_DECIMALS = -5.0
 _POOLED = -1.5
 _POSITIONAL = -6.0
 _RAW_IN_KNOWN_FORMAT = -3.0
-_COUNTS = ("count", "n", "correct")
 _SPREADS = ("stddev", "stderr")
 
 
@@ -59,7 +58,7 @@ class LabelEvidence:
         bits += self._of_words(entry.own_words & words) + self._in_setting(fact)
         unsaid = self.index.inner_words_of(fact) - entry.row_axis.words - entry.column_axis.words
         bits += _UNSAID_WORD * min(_MOST_UNSAID, len(unsaid - self.setting.near_words - {WHOLE}))
-        if entry.number.is_decimal and fact.function in _COUNTS:
+        if entry.number.is_decimal and fact.function in COUNTING:
             bits += _COUNT_WITH_DECIMALS
         if entry.number.is_spread:
             bits += _SPREAD if fact.metric.statistic in _SPREADS else -_SPREAD

@@ -39,6 +39,7 @@ _SAME_TOTAL = 3.0
 _OTHER_METRIC = 2.0
 _CLOSE_RIVAL = 3.0
 _CLEAR_LEAD = 2.5
+_MOST_OF_A_LINE = 0.5
 _MOST_FOR_A_FILE = 8.0
 
 
@@ -55,6 +56,8 @@ class RankedFact:
     in_column: Strand | None = None
     row_bits: float = 0
     column_bits: float = 0
+    breaks_a_line: bool = False
+    """Whether the rest of its row, or of its column, follows a strand that it is not in."""
 
     def row_fit(self, entry: TableEntry) -> float:
         """The share of the row's other numbers that vouch for it."""
@@ -213,6 +216,8 @@ class TableRanking:
         fact = option.fact
         option.row_bits, option.in_row = _best_support(self._in_row[entry.row], entry, fact)
         option.column_bits, option.in_column = _best_support(self._in_column[entry.slot], entry, fact)
+        breaks_row = _is_left_out(self._in_row[entry.row], entry, option.row_bits)
+        option.breaks_a_line = breaks_row or _is_left_out(self._in_column[entry.slot], entry, option.column_bits)
         match_bits = entry.bits if option.holds else _bits_of_difference(entry, fact, option.scale)
         if self._labels.names_other_metric(entry, fact):
             match_bits -= _OTHER_METRIC
@@ -275,6 +280,14 @@ def _plainest_first(fact: Fact) -> tuple[int, tuple[str, ...]]:
 
 def _best_first(option: RankedFact) -> tuple[float, int]:
     return -round(option.score, 6), len(option.fact.path)
+
+
+def _is_left_out(strands: Sequence[Strand], entry: TableEntry, own_bits: float) -> bool:
+    if not strands:
+        return False
+    leading = strands[0]
+    bits = leading.bits - leading.gains.get(entry, 0)
+    return leading.fit(entry) > _MOST_OF_A_LINE and bits > 2 * max(own_bits, SUPPORTED)
 
 
 def _best_support(strands: Sequence[Strand], entry: TableEntry, fact: Fact) -> tuple[float, Strand | None]:

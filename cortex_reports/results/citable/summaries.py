@@ -44,6 +44,8 @@ def over_all(records: RecordColumns, place: CitablePlace) -> Iterator[CitableNum
 
 def over_groups(records: RecordColumns, place: CitablePlace, fields: Sequence[Keys]) -> Iterator[CitableNumber]:
     for label, positions in records.groups_by(fields).items():
+        if len(positions) == 1:
+            continue
         tests = [equality_test(keys, value) for keys, value in zip(fields, label, strict=True)]
         steps = [step_of(keys, value) for keys, value in zip(fields, label, strict=True)]
         yield from _over_group(records, place, tests, steps, positions)
