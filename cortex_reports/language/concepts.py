@@ -64,8 +64,10 @@ class Concepts:
         """With `split_case`, `hitRate` is two words."""
         if (text, split_case) not in self._read:
             spaced = _LETTERS_AND_DIGITS.sub(self._without_humps, text) if split_case else text
-            concepts = self._as_concepts(self._words_of(spaced))
-            self._read[text, split_case] = frozenset(concepts) - self._says_nothing
+            if (spaced, False) not in self._read:
+                concepts = self._as_concepts(self._words_of(spaced))
+                self._read[spaced, False] = frozenset(concepts) - self._says_nothing
+            self._read[text, split_case] = self._read[spaced, False]
         return self._read[text, split_case]
 
     def spoken(self, text: str) -> Words:

@@ -70,13 +70,16 @@ class EntryReader:
         self._index = index
 
     def entries(self, table: Table) -> list[TableEntry]:
+        numbers_in = {passage: self._numbers_in(passage) for row in table.rows[1:] for passage in row}
+        if not any(numbers_in.values()):
+            return []
         columns: list[Axis] = []
         columns += [self._axis(header.text, columns) for header in table.rows[0]]
         rows: list[Axis] = []
         entries: list[TableEntry] = []
         group = ""
         for position, passages in enumerate(table.rows[1:], 1):
-            numbers = {passage: self._numbers_in(passage) for passage in passages}
+            numbers = {passage: numbers_in[passage] for passage in passages}
             # A blank first cell continues the row above.
             if passages[0].text.strip():
                 group = "" if numbers[passages[0]] else passages[0].text

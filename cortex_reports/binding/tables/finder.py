@@ -35,19 +35,17 @@ class TableMatcher:
 
     def matches(self, analysis: Analysis) -> list[NumberMatch]:
         """For each number in a table that has no marker, and that is a result by its looks or by its source."""
-        reported = {(passage, number.digits) for passage, number in unbound_results(analysis)}
         doc = DocSetting(analysis, self._index)
         entry_reader = EntryReader(analysis, self._index)
-        matches = []
-        for setting in doc.tables():
-            entries = entry_reader.entries(setting.table)
-            if all(entry.claim for entry in entries):
-                continue
-            for match in self._match_table(doc, setting, entries):
-                is_sourced = match.status in ("bound", "stale") or _has_likely_source(match)
-                if is_sourced or (match.passage, match.number.digits) in reported:
-                    matches.append(match)
-        return matches
+        matches: list[NumberMatch] = []
+        for table, lead_in in doc.tables().items():
+            entries = entry_reader.entries(table)
+            if not all(entry.claim for entry in entries):
+                matches += self._match_table(doc, TableSetting(doc, table, lead_in), entries)
+        if all(map(_is_sourced, matches)):
+            return matches
+        reported = {(passage, number.digits) for passage, number in unbound_results(analysis)}
+        return [match for match in matches if _is_sourced(match) or (match.passage, match.number.digits) in reported]
 
     def _match_table(self, doc: DocSetting, setting: TableSetting, entries: Sequence[TableEntry]) -> list[NumberMatch]:
         labels = LabelEvidence(self._index, setting)
@@ -152,6 +150,10 @@ def _as_check_sees_it(decision: Decision, trial: TriedExpression) -> Decision:
     if trial.is_stale:
         return Decision("stale", trial.difference)
     return Decision("ambiguous" if trial.holds else "unmatched", trial.fault)
+
+
+def _is_sourced(match: NumberMatch) -> bool:
+    return match.status in ("bound", "stale") or _has_likely_source(match)
 
 
 def _has_likely_source(match: NumberMatch) -> bool:

@@ -1,5 +1,6 @@
 """What a number's labels say for a fact, and against it."""
 
+import math
 import re
 from collections.abc import Iterator
 from functools import lru_cache
@@ -115,7 +116,7 @@ class LabelEvidence:
         """The words of one name go together, so all but the rarest count half."""
         if words not in self._bits_of_words:
             bits = list(map(self.index.word_bits, words))
-            self._bits_of_words[words] = (max(bits) + sum(bits)) / 2
+            self._bits_of_words[words] = (max(bits) + math.fsum(bits)) / 2
         return self._bits_of_words[words]
 
     def of_file(self, words: Words, fact: Fact) -> float:

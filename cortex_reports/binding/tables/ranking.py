@@ -26,7 +26,7 @@ FARTHEST_IF_STALE = 4.0
 _MOST_HITS = 12
 _FEW_HITS = 60
 _MOST_FILES = 6
-_MOST_OF_A_FILE = 150
+_MOST_OF_A_FILE = 16
 _STRANDS_FOLLOWED = 3
 _MOST_POINTED_AT = 3
 _FEW_NAMED = 20
@@ -122,8 +122,10 @@ class TableRanking:
 
         options = []
         for origin in origins:
-            for fact, scale in by_origin[origin][:_MOST_OF_A_FILE]:
-                options.append(self._option(entry, fact, scale, holds=True))
+            hits = by_origin[origin]
+            if len(hits) > _MOST_OF_A_FILE:
+                hits = heapq.nlargest(_MOST_OF_A_FILE, hits, key=lambda hit: self._words_shared(entry, hit.fact))
+            options += [self._option(entry, fact, scale, holds=True) for fact, scale in hits]
         options.sort(key=lambda option: -option.label_bits - self._file_bits[option.fact.origin] / 2)
         kept: dict[Fact, RankedFact] = {}
         for option in options:
@@ -132,6 +134,12 @@ class TableRanking:
             if not self._labels.rule_out(entry, option.fact):
                 kept[option.fact] = option
         return kept
+
+    def _words_shared(self, entry: TableEntry, fact: Fact) -> tuple[int, bool]:
+        """A quick stand-in for what the labels say."""
+        words = self._index.words_of(fact)
+        shared = len(words & entry.row_axis.words) + len(words & entry.column_axis.words)
+        return 2 * shared + len(words & self._labels.setting.near_words), not fact.function
 
     def _option(self, entry: TableEntry, fact: Fact, scale: StoredScale, holds: bool) -> RankedFact:
         bits = self._labels.bits(entry, fact)
@@ -209,8 +217,8 @@ class TableRanking:
         for fact in heapq.nsmallest(_MOST_NAMED, facts, key=_plainest_first):
             if scale := entry.rounding.nearest_scale(fact):
                 bits = self._labels.bits(entry, fact) + _bits_of_difference(entry, fact, scale)
-                weighed.append((-bits, fact.path, fact))
-        return [fact for *_, fact in heapq.nsmallest(_MOST_POINTED_AT, weighed, key=itemgetter(0, 1))]
+                weighed.append((-bits, fact))
+        return [fact for _, fact in heapq.nsmallest(_MOST_POINTED_AT, weighed, key=itemgetter(0))]
 
     def _score(self, entry: TableEntry, option: RankedFact) -> None:
         fact = option.fact
@@ -274,8 +282,8 @@ def _put_first_what_is_meant(entry: TableEntry, options: list[RankedFact]) -> No
             return
 
 
-def _plainest_first(fact: Fact) -> tuple[int, tuple[str, ...]]:
-    return len(fact.path) + bool(fact.function), fact.path
+def _plainest_first(fact: Fact) -> tuple[int, tuple[str, ...], str, float]:
+    return len(fact.path) + bool(fact.function), fact.path, fact.origin.reference, fact.value
 
 
 def _best_first(option: RankedFact) -> tuple[float, int]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import pairwise
 from pathlib import PurePosixPath
 
@@ -31,22 +32,25 @@ class DocSetting:
         self.analysis = analysis
         self.index = index
         self.path = PurePosixPath(analysis.document.path)
-        self.files_named = _files_named(analysis.document.text.content)
         self.origins_bound: set[Origin] = set()
         """Those of the tables that have been decided."""
 
-    def tables(self) -> Iterator["TableSetting"]:
-        seen: set[Table] = set()
+    @cached_property
+    def files_named(self) -> dict[str, set[str]]:
+        return _files_named(self.analysis.document.text.content)
+
+    def tables(self) -> dict[Table, Passage | None]:
+        """Each with the paragraph right above it."""
+        tables: dict[Table, Passage | None] = {}
         for before, passage in pairwise([None, *self.analysis.document.passages]):
-            if passage and passage.cell and passage.cell.table not in seen:
-                seen.add(passage.cell.table)
-                lead_in = before if before and before.kind == "paragraph" else None
-                yield TableSetting(self, passage.cell.table, lead_in)
+            if passage and passage.cell:
+                is_lead_in = before is not None and before.kind == "paragraph"
+                tables.setdefault(passage.cell.table, before if is_lead_in else None)
+        return tables
 
 
 class TableSetting:
     def __init__(self, doc: DocSetting, table: Table, lead_in: Passage | None) -> None:
-        self.table = table
         self._doc = doc
         first = table.rows[0][0]
         headings = [section.heading for section in first.section.lineage() if section.level]

@@ -134,7 +134,9 @@ class StrandFinder:
             strand.gains[entry] = gain / 2 if is_repeat else gain
             strand.taken[fact] = entry
             values.add(entry.rounding.value)
-        strand.bits = sum(strand.gains.values()) - _MISS * (len(strand.line) - len(strand.gains))
+        misses = len(strand.line) - len(strand.gains)
+        looseness = strand.pattern.stencil.looseness - 1
+        strand.bits = sum(strand.gains.values()) - _MISS * misses - _LOOSENESS * looseness
 
     def _cost_of_choice(self, strand: Strand, words: Words) -> float:
         """In bits: among the members that the label names as well as it does this one."""
