@@ -120,6 +120,25 @@ def test_a_change_between_the_two_that_the_sentence_names(engines, sentence, num
     assert (first["expression"], first["holds"]) == (expression, True)
 
 
+def test_a_change_is_not_turned_round_to_fit_a_false_sentence(engines):
+    right = "delta(engines#birch.recall_at_5, engines#alder.recall_at_5)"
+    assert bound(engines, "In recall@5, alder is 8.13 points higher than birch.") == {"8.13 points": right}
+    assert bound(engines, "In recall@5, birch is 8.13 points higher than alder.") == {}
+
+
+def test_a_speed_up_is_the_ratio_of_the_times_and_not_of_the_rates(ws):
+    ws.reports(run={"alder": {"time": 2.0, "pages": 301}, "birch": {"time": 7.4, "pages": 301}})
+    assert bound(ws, "In time, alder is 3.7× as fast as birch.") == {"3.7×": "ratio(run#birch.time, run#alder.time)"}
+    assert bound(ws, "In time, birch is 3.7× as fast as alder.") == {}
+
+
+def test_an_accuracy_over_shards_that_hold_only_counts(ws):
+    ws.reports(part_1={"correct": 17, "total": 20}, part_2={"correct": 22, "total": 33})
+    pooled = "share(sum(reports/part_*.json#correct), sum(reports/part_*.json#total))"
+    assert bound(ws, "Accuracy is 73.6%.") == {"73.6%": pooled}
+    assert bound(ws, "F1 is 73.6%.") == {}
+
+
 def test_both_ends_of_a_range_of_speed_ups(engines):
     numbers = found(engines, "At p50, alder is 3.7–7.1× faster.")
     assert best(numbers["3.7"]) == "ratio(engines#birch.p50_ms, engines#alder.p50_ms)"

@@ -99,6 +99,16 @@ def race_after(prose: Prose, number: WrittenNumber) -> Race | None:
     return Race(is_faster, prose.text_of(sentence, other), is_against_absence)
 
 
+def pace_after(prose: Prose, number: WrittenNumber) -> Race | None:
+    """What "as fast as …" after a multiple says."""
+    sentence, words = prose.place_of(number)
+    start = prose.lexicon.pattern("as_fast_as").end_after(sentence.plain, words.end)
+    if start is None or start == len(sentence.plain):
+        return None
+    other = WordRange(start, sentence.clause_at(start).end)
+    return Race(True, prose.text_of(sentence, other), prose.lexicon["absence"].occurs(sentence.plain, *other))
+
+
 def puts_in_order(prose: Prose, first: WrittenNumber, second: WrittenNumber) -> bool:
     """Whether their sentence has any word that says which figure is the greater."""
     if prose.words_between(first, second) is None:

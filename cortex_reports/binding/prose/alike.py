@@ -33,7 +33,9 @@ class AlikeFacts:
     def __getitem__(self, fact: Fact) -> list[Fact]:
         """The same field of other records and files; the nearest first."""
         if fact not in self._found:
-            alike = [other for other in self._searched(fact) if are_alike(fact, other)]
+            field = fact.path[-1]
+            of_its_field = [other for other in self._searched(fact) if other.path[-1] == field]
+            alike = [other for other in of_its_field if are_alike(fact, other)]
             alike.sort(key=lambda other: self.steps_apart(fact, other))
             self._found[fact] = alike[:_MOST_ALIKE]
         return self._found[fact]

@@ -1,5 +1,6 @@
 """Leads to a ratio, a difference or a relative change between two values of one metric."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from heapq import nlargest
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from cortex_reports.binding.prose.alike import are_alike
 from cortex_reports.binding.prose.features import Weigher
 from cortex_reports.binding.prose.leads import Feature, Lead, ranked
 from cortex_reports.binding.scales import Rounding
-from cortex_reports.language.comparisons import race_after
+from cortex_reports.language.comparisons import pace_after, race_after
 from cortex_reports.language.concepts import AFTER, BEFORE, OURS
 from cortex_reports.language.unit_words import TIMES
 from cortex_reports.model.units import PERCENT
@@ -46,6 +47,10 @@ class _Formula(NamedTuple):
     bits: float = 0
 
 
+def _records_of(pair: FactPair) -> frozenset[tuple[str, ...]]:
+    return frozenset(side.path[:-1] for side in pair)
+
+
 class ChangeFinder:
     """For one number. `stated` are the likely sources of the other numbers of its sentence."""
 
@@ -56,12 +61,19 @@ class ChangeFinder:
         self._mention = mention = weigher.mention
         self._unit = mention.number.unit or mention.context.unit
         self._size: Rounding = mention.rounding._replace(value=abs(mention.rounding.value))
-        self.race = race_after(mention.prose, mention.number)
+        low, high = self._size.value - self._size.tolerance, self._size.value + self._size.tolerance
+        self._gaps = [(low / scale.factor, high / scale.factor) for scale in self._size.scales if self._unit != TIMES]
+        self._race = race_after(mention.prose, mention.number) or pace_after(mention.prose, mention.number)
 
     def leads(self) -> list[Lead]:
         fitting = []
-        for pair in filter(self._may_fit, self._pairs()):
+        for pair in self._pairs():
             fitting += [formula for formula in self._formulas(pair) if self._fits(formula)]
+        # Two rates over the same work are in the ratio of their times, which is the shorter to write.
+        plain = {_records_of(formula.pair) for formula in fitting if not formula.pair.before.function}
+        fitting = [
+            each for each in fitting if each.pair.before.function != "ratio" or _records_of(each.pair) not in plain
+        ]
         return ranked(map(self._lead, nlargest(_MOST_WEIGHED, fitting, key=self._rough_bits)))
 
     def _rough_bits(self, formula: _Formula) -> float:
@@ -79,20 +91,29 @@ class ChangeFinder:
         shown = nlargest(_MOST_SHOWN, weigher.scope.shown.by_fact, key=weigher.rough_bits)
         named = [fact for fact in weigher.labels.named if fact.function not in ("n", "correct", "count")]
         sides = list(dict.fromkeys([*self._stated, *named[:_MOST_NAMED], *shown]))
+        by_record = defaultdict(list)
+        for side in sides:
+            by_record[side.path[:-1]].append(side)
         pairs: dict[FactPair, None] = {}
         for side in sides:
-            in_its_record = [other for other in sides if other.path[:-1] == side.path[:-1] and are_alike(side, other)]
-            for other in (*self._alike[side], *in_its_record):
-                pairs[FactPair(other, side)] = pairs[FactPair(side, other)] = None
+            others = [other for other in by_record[side.path[:-1]] if are_alike(side, other)]
+            for other in self._alike[side] + others:
+                if self._may_fit(side.value, other.value):
+                    pairs[FactPair(other, side)] = pairs[FactPair(side, other)] = None
         return list(pairs)
 
-    def _may_fit(self, pair: FactPair) -> bool:
-        """By arithmetic alone, which spares most pairs the rest."""
-        before, after = pair.before.value, pair.after.value
-        sizes = [(after - before) * scale.factor for scale in self._size.scales]
-        if before:
-            sizes += (after / before, 100 * (after - before) / before)
-        return any(self._size.holds(abs(size)) for size in sizes)
+    def _may_fit(self, one: float, other: float) -> bool:
+        """Either way round. This arithmetic spares most pairs all the rest."""
+        gap = abs(one - other)
+        for low, high in self._gaps:
+            if low <= gap <= high:
+                return True
+        if not (one and other) or self._unit not in (TIMES, PERCENT):
+            return False
+        holds = self._size.holds
+        if self._unit == TIMES:
+            return holds(abs(one / other)) or holds(abs(other / one))
+        return holds(abs(100 * gap / one)) or holds(abs(100 * gap / other))
 
     def _formulas(self, pair: FactPair) -> Iterator[_Formula]:
         before, after = pair.before.value, pair.after.value
@@ -155,19 +176,27 @@ class ChangeFinder:
     def order_of(self, pair: FactPair) -> int:
         """Above 0 if its sides are as the text has them, below 0 if they are the other way round."""
         if self._unit != TIMES:
-            return self._against_whom(pair) or self._phase(pair.after) - self._phase(pair.before)
+            return self._phase(pair.after) - self._phase(pair.before) or self._against_whom(pair)
         higher_is_better = pair.before.metric.higher_is_better
-        if self.race is None or higher_is_better is None:
+        if self._race is None or higher_is_better is None:
             return 0
-        subject_is_greater = self.race.is_faster == higher_is_better
+        subject_is_greater = self._race.is_faster == higher_is_better
         return self._against_whom(pair if subject_is_greater else pair.turned())
 
     def _against_whom(self, pair: FactPair) -> int:
-        """Above 0 if the baseline is the one that "faster than …" names."""
-        if self.race is None or self.race.is_against_absence:
+        """Above 0 if the baseline is the one that "faster than …" names, or else that follows the number."""
+        if self._race and self._race.is_against_absence:
             return 0
+        mention = self._mention
+        rest = self._race.other if self._race else mention.text[mention.number.end : mention.sentence.extent[1]]
         before, after = pair
-        return self.is_told_apart(before, after, self.race.other) - self.is_told_apart(after, before, self.race.other)
+        if not self._race and not any(self._is_subject(*sides) for sides in (pair, pair.turned())):
+            return 0
+        return self.is_told_apart(before, after, rest) - self.is_told_apart(after, before, rest)
+
+    def _is_subject(self, side: Fact, other: Fact) -> bool:
+        mention = self._mention
+        return self.is_told_apart(side, other, mention.text[mention.sentence.extent[0] : mention.number.start])
 
     def _phase(self, fact: Fact) -> int:
         words = self._weigher.scope.descriptions[fact].words

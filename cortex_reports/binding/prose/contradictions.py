@@ -82,6 +82,8 @@ class Contradictions:
     def _possible_metrics(self, source: Description) -> Words:
         """What a metric whose name is no common word may still be called."""
         measurement = source.measurement
+        if source.is_share_correct:
+            return frozenset({ACCURACY})
         if measurement is None:
             if source.is_default:
                 return self._concepts.metrics

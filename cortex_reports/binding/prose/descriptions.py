@@ -4,7 +4,7 @@ from functools import cached_property
 
 from cortex_reports.binding.facts import Fact
 from cortex_reports.language.captions import split_named
-from cortex_reports.language.concepts import ACCURACY, NO_WORDS, TIME, WHOLE, Concepts, Words
+from cortex_reports.language.concepts import ACCURACY, CORRECT, NO_WORDS, TIME, WHOLE, Concepts, Words
 from cortex_reports.model import units
 from cortex_reports.model.run import Measurement
 from cortex_reports.project.selectors import headline_of
@@ -48,12 +48,17 @@ class Description:
     def is_default(self) -> bool:
         """Whether a doc that names no metric means this one."""
         if self.measurement is None or self.fact.function:
-            return self.metric <= {ACCURACY}
+            return self.metric <= {ACCURACY} or self.is_share_correct
         headline = headline_of(self.run)
         default_metric = headline.metric if headline else self.run.headline
         has_one_metric = len({measurement.metric for measurement in self.run.measurements}) == 1
         stands_in_for_headline = not self.run.headline and self.metric == {ACCURACY}
         return has_one_metric or self.measurement.metric == default_metric or stands_in_for_headline
+
+    @property
+    def is_share_correct(self) -> bool:
+        """An accuracy, which its file gives only as counts."""
+        return self.fact.function == "share" and CORRECT in self.metric
 
     @cached_property
     def is_only_part(self) -> bool:
@@ -96,6 +101,8 @@ class Description:
     @cached_property
     def words(self) -> Words:
         spellings = NO_WORDS.union(*map(self._concepts.spoken, self.fact.path + self.fact.names)) - {WHOLE}
+        if self.is_share_correct:
+            spellings |= {ACCURACY}
         is_overall = not self.part or WHOLE in self._concepts.of(" ".join(self.fact.path[IN_THE_FILE:]))
         return spellings | self.run_words | self.metric | ({WHOLE} if is_overall else NO_WORDS)
 

@@ -210,6 +210,9 @@ class Grounds:
         digits = self._mention.significant_digits
         if all(side in bound for side in pair):
             return digits > 0
+        # The wrong way round, a marker would bear out a false sentence.
+        if finder.order_of(pair) <= 0:
+            return False
         for side, other in (pair, pair.turned()):
             if side not in bound and not finder.is_told_apart(side, other):
                 return False

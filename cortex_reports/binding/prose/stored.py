@@ -14,7 +14,7 @@ _COMMON_VALUE = 500
 """Where more facts than this have a value, only those that the words point at are looked at."""
 _MOST_WEIGHED = 12
 _MOST_BY_LABEL = 6
-_FURTHEST = 10
+_FURTHEST = 3
 _GUESSED_UNIT = -1.5
 _STORED_CHANGE = -4
 
@@ -81,7 +81,7 @@ def leads_by_label(weigher: Weigher) -> list[Lead]:
     leads = []
     for fact in weigher.labels.named:
         scale = rounding.nearest_scale(fact)
-        if scale is None or rounding.scale_of(fact):
+        if scale is None or rounding.scale_of(fact) or fact.function in ("sum", "count"):
             continue
         distance = rounding.distance(fact.value * scale.factor)
         if distance <= _FURTHEST:
