@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import NamedTuple, TypeAlias
 
 from cortex_reports.analysis.analyser import Analyser, Analysis
@@ -50,13 +51,15 @@ def table_marker_for(
     if table.marker or len(expressions) < _FEWEST_COVERED:
         return None
     plans: list[TableMarkerPlan] = []
+    cost = partial(_cost, expressions=expressions)
     for is_transposed in (False, True):
         planner = _Planner(analyser, analysis, table, expressions, Lines(table, is_transposed))
         for plan in planner.plans():
             plans.append(plan)
-            if plan.covers >= planner.given and PLACEHOLDER.search(plan.body) and not planner.has_aliases:
-                return plan
-    return min(plans, key=lambda plan: _cost(plan, expressions), default=None)
+            is_beyond_doubt = plan.covers >= planner.given and not planner.has_aliases
+            if is_beyond_doubt and PLACEHOLDER.search(plan.body):
+                return min(plans, key=cost)
+    return min(plans, key=cost, default=None)
 
 
 def _cost(plan: TableMarkerPlan, expressions: Mapping[CellNumber, str]) -> int:
