@@ -63,6 +63,17 @@ def test_records_that_are_cited_by_index_are_named_with_their_texts(ws):
     assert plan.body == "bench#[?@.name=={1}]; Language=.lang; Top-1=.top1"
 
 
+def test_a_grid_is_only_a_base(ws):
+    table = "| | Top 1 | Top 5 |\n|-|-|-|\n| Oak | 0.51 | 0.72 |\n| Ash | 0.2 | 0.4 |\n"
+    assert planned(ws, table, by_value("bench#models.{}.{}")).body == "bench#models.{1}.{header}; elm_v2=-"
+
+
+def test_a_row_is_known_by_its_name_and_not_by_its_rank(ws):
+    ws.reports(bench=[{"id": name, "title": f"Big {name}", **scores} for name, scores in SCORES.items()])
+    table = "| # | Model | First |\n|-|-|-|\n| 1 | Big oak | 0.51 |\n| 2 | Big elm v2 | 0.33 |\n| 3 | Big ash | 0.2 |\n"
+    assert planned(ws, table, by_value("bench#[?@.id=='{}'].{}")).body == "bench#[?@.title=={2}]; #=-; First=.top1"
+
+
 def test_a_transposed_table(ws):
     table = "| | Oak | Elm v2 | Ash |\n|-|-|-|-|\n| First | 0.51 | 0.33 | 0.2 |\n| Five | 0.72 | 0.64 | 0.4 |\n"
     assert planned(ws, table, by_value("bench#models.{}.{}")).body == "bench#models.{header}; First=.top1; Five=.top5"

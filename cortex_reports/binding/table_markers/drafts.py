@@ -50,7 +50,9 @@ class Draft:
         for label, key in {labels[line]: key for line, key in sorted(self.keys.items())}.items():
             name = _short_name(distinct.index(label), distinct, self.lines.headers) or _quoted(label)
             settings.append(f"{name}={_quoted(key)}")
-        absent = self.absent if len(self.absent) <= _MOST_ABSENT_NAMED else [ALL_OTHERS]
+        absent = list(dict.fromkeys(self.absent))
+        if len(absent) > _MOST_ABSENT_NAMED:
+            absent = [ALL_OTHERS]
         settings += [f"{_quoted(name)}={LEFT_OUT}" for name in absent]
         return "; ".join(settings)
 
@@ -77,16 +79,16 @@ def _short_name(place: int, names: Sequence[str], others: Sequence[str]) -> str 
 def drafts_for(lines: Lines, outlines: Mapping[int, LineOutlines], outliner: Outliner) -> Iterator[Draft]:
     """One for each choice of the cells that name a line. `outlines` are by line."""
     if lines.is_transposed:
-        yield _draft(lines, 0, outlines, outliner)
+        yield from _drafts(lines, 0, outlines, outliner)
         return
     cited = {place for line in outlines.values() for place, _ in line}
     label_fields = [place for place in range(len(lines.heads)) if place not in cited][:_MOST_LABEL_FIELDS]
     for place in label_fields:
-        yield _draft(lines, place, outlines, outliner)
+        yield from _drafts(lines, place, outlines, outliner)
     for place in label_fields:
         without = _without_labels(lines, [other for other in label_fields if other != place], outlines)
         if without != outlines:
-            yield _draft(lines, place, without, outliner)
+            yield from _drafts(lines, place, without, outliner)
 
 
 def _without_labels(lines: Lines, places: list[int], outlines: Mapping[int, LineOutlines]) -> dict[int, LineOutlines]:
@@ -104,26 +106,48 @@ def _blanked(outlines: LineOutlines, blank: Blank, slot: str) -> LineOutlines:
     return {number: blank.taken_from(outline, slot) for number, outline in outlines.items()}
 
 
-def _draft(lines: Lines, label_field: int, outlines: Mapping[int, LineOutlines], outliner: Outliner) -> Draft:
+def _drafts(
+    lines: Lines, label_field: int, outlines: Mapping[int, LineOutlines], outliner: Outliner
+) -> Iterator[Draft]:
     slot = HEADER if lines.is_transposed else str(label_field + 1)
     blanks = _best_blanks(lines, label_field, slot, outlines)
     templates: dict[tuple[int, int], Counter[str]] = {}
     for line, of_line in outlines.items():
         blanked = _blanked(of_line, blanks[line], slot) if line in blanks else of_line
         for number, template in blanked.items():
-            templates.setdefault(number, Counter())[with_references(template, outliner.written)] += 1
+            templates.setdefault(number, Counter())[template] += 1
     usual = {number: seen.most_common(1)[0][0] for number, seen in sorted(templates.items())}
-    base = _base_of(list(usual.values()))
-    parts: dict[int, list[str]] = {}
-    for (place, position), template in usual.items():
-        earlier = parts.setdefault(place, [])
-        earlier += [LEFT_OUT] * (position - len(earlier))
-        earlier.append(with_references(template, lambda reference: _relative(reference, base)))
     keys = {}
     for line, blank in blanks.items():
         if not is_labelled(blank, lines.label(line, label_field)):
             keys[line] = blank.key
-    return Draft(lines, label_field, base, {place: " & ".join(each) for place, each in parts.items()}, keys)
+    if grid := _grid_base(lines, usual):
+        yield Draft(lines, label_field, outliner.written(grid), {}, dict(keys))
+    written = {number: with_references(template, outliner.written) for number, template in usual.items()}
+    base = _base_of(list(written.values()))
+    yield Draft(lines, label_field, base, _definitions(written, base), keys)
+
+
+def _grid_base(lines: Lines, templates: LineOutlines) -> str | None:
+    """The one reference that all fields are, but for their headers."""
+    if lines.is_transposed or len(templates) < 2:
+        return None
+    bases = set()
+    for (place, position), template in templates.items():
+        named = [blank for blank in blanks_in([template]) if is_labelled(blank, lines.headers[place])]
+        if position or not named or references_in(template) != [template]:
+            return None
+        bases.add(named[0].taken_from(template, HEADER))
+    return bases.pop() if len(bases) == 1 else None
+
+
+def _definitions(templates: LineOutlines, base: str) -> dict[int, str]:
+    parts: dict[int, list[str]] = {}
+    for (place, position), template in templates.items():
+        earlier = parts.setdefault(place, [])
+        earlier += [LEFT_OUT] * (position - len(earlier))
+        earlier.append(with_references(template, lambda reference: _relative(reference, base)))
+    return {place: " & ".join(each) for place, each in parts.items()}
 
 
 def _best_blanks(lines: Lines, label_field: int, slot: str, outlines: Mapping[int, LineOutlines]) -> dict[int, Blank]:

@@ -67,17 +67,26 @@ class Outliner:
 
     def _of_step(self, step: re.Match[str], container: str, labels: Sequence[str]) -> str:
         if step["filter"]:
-            return _LITERAL.sub(_literal, step[0])
+            tests = _LITERAL.sub(_literal, step[0])
+            literals = _NAME.findall(tests)
+            is_by_other_name = len(literals) == 1 and not same_names(literals[0], labels)
+            return (is_by_other_name and self._by_name(container, step[0], labels)) or tests
         if step["index"]:
-            return self._by_name(container, int(step["index"]), labels) or step[0]
+            return self._by_name(container, step[0], labels) or step[0]
         key = step["dotted"] or step["bracketed"]
         return f"['{_set_off(key)}']" if key else step[0]
 
-    def _by_name(self, container: str, index: int, labels: Sequence[str]) -> str | None:
-        """A filter in place of an index, where a field tells the record from the others as the row's label does."""
+    def _by_name(self, container: str, step: str, labels: Sequence[str]) -> str | None:
+        """A filter for the one record that a step takes, by the field that reads as the row's label does."""
+        taken = self._records.contents(container + step)
+        if len(taken) != 1 or not isinstance(taken[0], dict):
+            return None
         records = [record for record in self._records.contents(f"{container}[*]") if isinstance(record, dict)]
-        for key, value in records[index].items() if index < len(records) else ():
-            is_label = isinstance(value, str | int | float) and same_names(str(value), labels)
+        fields = [(key, value) for key, value in taken[0].items() if isinstance(value, str | int | float)]
+        has_name = any(isinstance(value, str) for _, value in fields)
+        for key, value in fields:
+            # A number beside a name may be a rank or a score, and would not name the same record next time.
+            is_label = (isinstance(value, str) or not has_name) and same_names(str(value), labels)
             if is_label and sum(record.get(key) == value for record in records) == 1:
                 field = jsonpath_of(("@", key)).removeprefix("['@']")
                 return _LITERAL.sub(_literal, f"[?@{field}=={value!r}]")

@@ -12,7 +12,7 @@ from cortex_reports.binding.table_markers.outlines import Outliner
 from cortex_reports.claims.claims import Claim
 from cortex_reports.claims.decimal_marks import DecimalMarks
 from cortex_reports.claims.tables.bound import BoundTable
-from cortex_reports.claims.tables.cells import numbers_in
+from cortex_reports.claims.tables.cells import figure_in, numbers_in
 from cortex_reports.claims.tables.notation import LEFT_OUT, PLACEHOLDER
 from cortex_reports.claims.tables.scheme import Lines, label_of
 from cortex_reports.claims.tables.text_fields import TextField
@@ -104,9 +104,18 @@ class _Planner:
     def plans(self) -> Iterator[TableMarkerPlan]:
         outlines = self._outlines()
         for draft in drafts_for(self._lines, outlines, self._outliner) if outlines else ():
-            if plan := self._settle(draft):
+            if not self._is_brittle(draft) and (plan := self._settle(draft)):
                 self.has_aliases = bool(draft.keys)
                 yield plan
+
+    def _is_brittle(self, draft: Draft) -> bool:
+        """Whether it knows rows by a rank, a score or their position, which the next result may change."""
+        if self._lines.is_transposed:
+            headers = self._lines.headers
+            return any(not headers[place] or headers.count(headers[place]) > 1 for place in draft.definitions)
+        aliased = [self._lines.body[line][draft.label_field] for line in draft.keys]
+        unnamed = [cell for cell in aliased if not any(map(str.isalpha, cell.text)) or figure_in(cell, self._prose)]
+        return 2 * len(unnamed) > len(aliased)
 
     def _outline(self, expression: str, line: int) -> str:
         labels = [label_of(cell) for cell in self._lines.body[line] if cell not in self._cited]

@@ -75,8 +75,9 @@ def _key(analysis: Analysis, cell: Passage, order: Order) -> SortKey | None:
         total = "".join(filter(str.isdecimal, cell.text[slice(*figure.total)]))
         return amount / (int(total) or 1), ""
     # One column may hold both 900 ms and 1.2 s.
-    like = units.units_like(figure.unit) if figure.unit else ()
-    return amount * ((like and units.factor(figure.unit or "", like[0])) or 1), ""
+    if figure.unit and (like := units.units_like(figure.unit)):
+        amount *= units.factor(figure.unit, like[0]) or 1
+    return amount, ""
 
 
 def rank_field(bound: BoundTable) -> int | None:
