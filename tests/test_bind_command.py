@@ -100,6 +100,12 @@ def test_write_does_not_bind_what_a_table_marker_leaves_out(speeds):
     assert speeds.read("README.md") == doc
 
 
+def test_a_cell_that_is_left_out_is_no_weak_evidence_for_the_words_beside_it(speeds):
+    marker = "<!-- table: speed#libraries.{1}; Latency=.latency_ms; Recall=- -->"
+    table = TABLE.replace("| Library", f"{marker}\n\n| Library").replace("Peak (MB)", "Recall@5")
+    assert speeds.errors(table) == []
+
+
 def test_accepting_a_table_binds_it_and_mends_its_stale_cell(speeds):
     speeds.write("README.md", STALE_TABLE)
     assert "cortex-reports bind --accept README.md:3" in speeds.run("bind").out

@@ -63,7 +63,7 @@ class Evidence:
     def add_claim(self, claim: Claim, prose: DocProse) -> None:
         outcome = claim.outcome
         if claim.marker.kind == "unchecked":
-            self.has_unchecked = True
+            self.has_unchecked |= not claim.is_left_out
             return
         if _is_baseline(claim, prose):
             self.baselines |= outcome.paths
@@ -107,6 +107,8 @@ class EvidenceMap:
         self._passed_down = {section: Evidence() for section in sections if section.is_title}
         self._with_unchecked: set[Passage] = set()
         for claim in analysis.claims:
+            if claim.is_left_out:
+                continue
             if claim.marker.kind == "unchecked":
                 # It speaks for its own paragraph or row, and not for the section.
                 self._with_unchecked.add(claim.passage)

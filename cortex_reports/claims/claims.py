@@ -42,6 +42,12 @@ class Claim:
             return self.marker.source
         return self.passage.source_of(self.numbers[0].start, self.numbers[0].end)
 
+    @property
+    def is_left_out(self) -> bool:
+        """By a table marker's `-`. That says nothing of where the number is from, as an `unchecked` of its own does."""
+        source = self.marker.source
+        return self.marker.kind == "unchecked" and source.start == source.end
+
     def leave_to_a_person(self) -> None:
         self.edits.clear()
         for index, fault in enumerate(self.faults):
