@@ -15,6 +15,7 @@ from cortex_reports.language.concepts import NO_WORDS, Words
 
 # In bits.
 _SURE = 4.0
+_CONVINCING = 9.0
 _MARGIN = 2.5
 _MARGIN_OF_EQUALS = 0.75
 _WELL_SUPPORTED = 10.0
@@ -130,7 +131,8 @@ class TableJudge:
     def _is_accounted_for(self, entry: TableEntry, best: RankedFact) -> bool:
         """Its row must be about the fact, and so must its column: by the label, or by the numbers in it."""
         is_alone = best.breaks_a_line or best.row_bits + best.column_bits < SUPPORTED
-        if entry.bits < (_RARE if is_alone else _COMMON) and not self._is_placed(entry, best):
+        is_weak = best.score < _CONVINCING or entry.bits < (_RARE if is_alone else _COMMON)
+        if is_weak and not self._is_placed(entry, best):
             return False
         row = (entry.row_axis, best.row_bits, best.in_column, best.column_bits)
         column = (entry.column_axis, best.column_bits, best.in_row, best.row_bits)
@@ -143,7 +145,7 @@ class TableJudge:
         return True
 
     def _is_placed(self, entry: TableEntry, best: RankedFact) -> bool:
-        """Whether a value as common as 0 or 100% would be this fact's, whatever it was."""
+        """Whether the cell would be this fact's whatever its value, as it must be if that is 0 or 100%."""
         in_row = best.row_fit(entry) >= _FITS or self._labels.explains(entry.row_axis, best.fact)
         in_column = best.column_fit(entry) >= _FITS or self._labels.explains(entry.column_axis, best.fact)
         return in_row and in_column
