@@ -26,7 +26,6 @@ ACCURACY = "accuracy"
 LATENCY = "latency"
 THROUGHPUT = "throughput"
 TIME = "time"
-QUESTIONS = "questions"
 CORRECT = "correct"
 
 _CUTOFF_MARK = "@"

@@ -10,7 +10,7 @@ from cortex_reports.binding.facts import Fact
 from cortex_reports.binding.matches import MatchStatus
 from cortex_reports.binding.tables.entries import Axis, TableEntry, lines_of
 from cortex_reports.binding.tables.labels import LabelEvidence
-from cortex_reports.binding.tables.ranking import FARTHEST_IF_STALE, SUPPORTED, RankedFact, is_meant_instead
+from cortex_reports.binding.tables.options import FARTHEST_IF_STALE, SUPPORTED, RankedFact, is_meant_instead
 from cortex_reports.language.concepts import NO_WORDS, Words
 
 # In bits.

@@ -10,7 +10,8 @@ from cortex_reports.binding.tables.decisions import Decision, TableJudge
 from cortex_reports.binding.tables.entries import EntryReader, TableEntry
 from cortex_reports.binding.tables.formulas import Calculation, FormulaFinder, KnownValue, is_said_to_be_a_change
 from cortex_reports.binding.tables.labels import LabelEvidence
-from cortex_reports.binding.tables.ranking import RankedFact, TableRanking
+from cortex_reports.binding.tables.options import RankedFact
+from cortex_reports.binding.tables.ranking import TableRanking
 from cortex_reports.binding.tables.setting import DocSetting, TableSetting
 from cortex_reports.binding.tables.strands import StrandFinder
 from cortex_reports.binding.trials import TriedExpression, tried

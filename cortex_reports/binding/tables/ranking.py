@@ -8,20 +8,15 @@ import heapq
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from operator import itemgetter
 
 from cortex_reports.binding.facts import Fact, Origin
 from cortex_reports.binding.scales import StoredScale
 from cortex_reports.binding.tables.entries import Axis, TableEntry, lines_of
 from cortex_reports.binding.tables.labels import LabelEvidence
+from cortex_reports.binding.tables.options import SUPPORTED, RankedFact, is_meant_instead
 from cortex_reports.binding.tables.strands import Strand, StrandFinder
 from cortex_reports.language.concepts import Words
-
-SUPPORTED = 4.0
-"""The bits from which a row or a column counts as vouching for a fact."""
-FARTHEST_IF_STALE = 4.0
-"""As a factor between a number and its source."""
 
 _MOST_HITS = 12
 _FEW_HITS = 60
@@ -38,38 +33,8 @@ _NEAREST = 1 / 32
 _SAME_TOTAL = 3.0
 _OTHER_METRIC = 2.0
 _CLOSE_RIVAL = 3.0
-_CLEAR_LEAD = 2.5
 _MOST_OF_A_LINE = 0.5
 _MOST_FOR_A_FILE = 8.0
-
-
-@dataclass(eq=False)
-class RankedFact:
-    fact: Fact
-    scale: StoredScale
-    holds: bool
-    label_bits: float
-    score: float = 0
-    match_bits: float = 0
-    """The part of the score that its value earns."""
-    in_row: Strand | None = None
-    in_column: Strand | None = None
-    row_bits: float = 0
-    column_bits: float = 0
-    breaks_a_line: bool = False
-    """Whether the rest of its row, or of its column, follows a strand that it is not in."""
-
-    def row_fit(self, entry: TableEntry) -> float:
-        """The share of the row's other numbers that vouch for it."""
-        return self.in_row.fit(entry) if self.in_row and self.row_bits >= SUPPORTED else 0
-
-    def column_fit(self, entry: TableEntry) -> float:
-        return self.in_column.fit(entry) if self.in_column and self.column_bits >= SUPPORTED else 0
-
-    @property
-    def value(self) -> float:
-        """In the written unit."""
-        return self.fact.value * self.scale.factor
 
 
 class TableRanking:
@@ -262,16 +227,6 @@ def _bits_of_difference(entry: TableEntry, fact: Fact, scale: StoredScale) -> fl
     if entry.rounding.counts and fact.counts and entry.rounding.counts[1] == fact.counts[1]:
         bits += _SAME_TOTAL
     return bits
-
-
-def is_meant_instead(entry: TableEntry, differing: RankedFact, matching: RankedFact) -> bool:
-    """Whether all but the value speaks for the first. A stale number often still matches some other run or field."""
-    if differing.holds or not matching.holds or not (differing.in_row or differing.in_column):
-        return False
-    lead = (differing.score - differing.match_bits) - (matching.score - matching.match_bits)
-    is_named_as_well = differing.label_bits >= matching.label_bits - 1
-    is_near = entry.rounding.distance(differing.value) <= FARTHEST_IF_STALE
-    return is_near and is_named_as_well and lead >= _CLEAR_LEAD
 
 
 def _put_first_what_is_meant(entry: TableEntry, options: list[RankedFact]) -> None:

@@ -1,0 +1,54 @@
+"""One fact that a table's number may be, with what speaks for it."""
+
+from dataclasses import dataclass
+
+from cortex_reports.binding.facts import Fact
+from cortex_reports.binding.scales import StoredScale
+from cortex_reports.binding.tables.entries import TableEntry
+from cortex_reports.binding.tables.strands import Strand
+
+SUPPORTED = 4.0
+"""The bits from which a row or a column counts as vouching for a fact."""
+FARTHEST_IF_STALE = 4.0
+"""As a factor between a number and its source."""
+
+_CLEAR_LEAD = 2.5
+
+
+@dataclass(eq=False)
+class RankedFact:
+    fact: Fact
+    scale: StoredScale
+    holds: bool
+    label_bits: float
+    score: float = 0
+    match_bits: float = 0
+    """The part of the score that its value earns."""
+    in_row: Strand | None = None
+    in_column: Strand | None = None
+    row_bits: float = 0
+    column_bits: float = 0
+    breaks_a_line: bool = False
+    """Whether the rest of its row, or of its column, follows a strand that it is not in."""
+
+    def row_fit(self, entry: TableEntry) -> float:
+        """The share of the row's other numbers that vouch for it."""
+        return self.in_row.fit(entry) if self.in_row and self.row_bits >= SUPPORTED else 0
+
+    def column_fit(self, entry: TableEntry) -> float:
+        return self.in_column.fit(entry) if self.in_column and self.column_bits >= SUPPORTED else 0
+
+    @property
+    def value(self) -> float:
+        """In the written unit."""
+        return self.fact.value * self.scale.factor
+
+
+def is_meant_instead(entry: TableEntry, differing: RankedFact, matching: RankedFact) -> bool:
+    """Whether all but the value speaks for the first. A stale number often still matches some other run or field."""
+    if differing.holds or not matching.holds or not (differing.in_row or differing.in_column):
+        return False
+    lead = (differing.score - differing.match_bits) - (matching.score - matching.match_bits)
+    is_named_as_well = differing.label_bits >= matching.label_bits - 1
+    is_near = entry.rounding.distance(differing.value) <= FARTHEST_IF_STALE
+    return is_near and is_named_as_well and lead >= _CLEAR_LEAD
