@@ -9,6 +9,7 @@ from cortex_reports.binding.prose.descriptions import IN_THE_FILE
 
 _MOST_SEARCHED = 3000
 _MOST_ALIKE = 30
+_MOST_FAR = 300
 
 
 def are_alike(one: Fact, other: Fact) -> bool:
@@ -31,12 +32,16 @@ class AlikeFacts:
         self._found: dict[Fact, list[Fact]] = {}
 
     def __getitem__(self, fact: Fact) -> list[Fact]:
-        """The same field of other records and files; the nearest first."""
+        """The same field of other records and files. Of many, the nearest."""
         if fact not in self._found:
-            field = fact.path[-1]
-            of_its_field = [other for other in self._searched(fact) if other.path[-1] == field]
-            alike = [other for other in of_its_field if are_alike(fact, other)]
-            alike.sort(key=lambda other: self.steps_apart(fact, other))
+            of_its_field = [other for other in self._searched(fact) if other.path[-1] == fact.path[-1]]
+            steps = fact.path[IN_THE_FILE:]
+            near = [other for other in of_its_field if other.origin is fact.origin or other.path[IN_THE_FILE:] == steps]
+            alike = [other for other in near if are_alike(fact, other)]
+            if not alike:
+                alike = [other for other in of_its_field[:_MOST_FAR] if are_alike(fact, other)]
+            if len(alike) > _MOST_ALIKE:
+                alike.sort(key=lambda other: self.steps_apart(fact, other))
             self._found[fact] = alike[:_MOST_ALIKE]
         return self._found[fact]
 

@@ -47,13 +47,14 @@ class Grounds:
         if mention.kind == "count" and fact.function in ("n", "correct") and lead.has_kin:
             return self._scope.descriptions[fact].is_field_named(mention.nearest.words)
         needed_digits = TELLING_DIGITS if fact.function in AGGREGATES else 2
-        if mention.significant_digits < needed_digits or self._is_of_something_else(fact) or self.is_outdone(fact):
+        if mention.significant_digits < needed_digits or self._is_of_something_else(fact):
             return False
         if not lead.has_kin and self._may_be_chance(fact):
             return False
-        if mention.kind != "other" and self.spell_out(fact):
-            return True
-        return mention.significant_digits >= TELLING_DIGITS and self._point_at(fact, lead.has_kin)
+        is_spelled_out = mention.kind != "other" and self.spell_out(fact)
+        is_telling = mention.significant_digits >= TELLING_DIGITS
+        is_meant = is_spelled_out or (is_telling and self._point_at(fact, lead.has_kin))
+        return is_meant and not self.is_outdone(fact)
 
     def _may_be_chance(self, fact: Fact) -> bool:
         """Among many runs that the text does not tell apart, one will have any likely value."""
@@ -183,10 +184,11 @@ class Grounds:
         if self._mention.kind != "level" or self._is_of_something_else(fact) or self.is_outdone(fact):
             return False
         number = self._mention.number
+        description = self._scope.descriptions[fact]
+        is_named = description.is_field_named(self._labels.own) or not self._count_unnamed(fact)
         for figure in self._scope.shown.by_fact.get(fact, ()):
             if figure.stale_text == self._mention.passage.text[slice(*number.digits)]:
-                return self._mention.significant_digits >= TELLING_DIGITS
-        description = self._scope.descriptions[fact]
+                return is_named and self._mention.significant_digits >= TELLING_DIGITS
         is_specific = description.part or description.is_field_named(self._labels.own)
         if fact.function or not is_specific or not self._name_in_full(fact):
             return False

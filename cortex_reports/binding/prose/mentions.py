@@ -24,6 +24,7 @@ MentionKind = Literal["level", "change", "spread", "count", "other"]
 """An `other` has not the form of a result, as "449" has not, and still may be one."""
 
 _DIGIT = re.compile(r"\d")
+_FULL_MARKS = (1, 100)
 
 TELLING_DIGITS = 3
 """A number with this many significant digits rarely matches by chance."""
@@ -65,12 +66,14 @@ class Mention:
 
     @property
     def significant_digits(self) -> int:
-        """The more, the less likely a match by chance. A bound has none."""
+        """The more, the less likely a match by chance. A bound has none, and many results get full marks."""
         if self.number.bound or self.context.bound:
             return 0
         if self.number.total:
             return TELLING_DIGITS
         reading = self.number.readings[0]
+        if reading.magnitude in _FULL_MARKS:
+            return TELLING_DIGITS - 1
         digits = str(int(reading.magnitude * 10**reading.places))
         if reading.places:
             # "0.05" tells as much as "0.56".
