@@ -84,6 +84,14 @@ def test_an_archived_run_is_offered_and_not_written(ws):
     assert numbers == [("0.8127", "ambiguous", "run#ash.f1"), ("0.7441", "ambiguous", "run#yew.f1")]
 
 
+@pytest.mark.parametrize(("name", "status"), [("notes.txt", "ambiguous"), ("run.log", "bound")])
+def test_text_that_a_person_may_have_typed_is_offered_and_not_written(ws, name, status):
+    ws.write(name, "ash f1: 0.8127\nyew f1: 0.7441\n")
+    ws.write("cortex-reports.toml", f'reports = ["{name}"]\ndocs = ["README.md"]\n')
+    numbers = found(ws, table("Model | F1", "ash | 0.8127", "yew | 0.7441"))
+    assert [each for _, each, _ in numbers] == [status, status]
+
+
 def test_a_near_identical_run_stops_a_write_unless_the_table_tells_them_apart(ws):
     ws.reports(
         monday={"ash": {"f1": 0.8121, "ms": 41.2}, "yew": {"f1": 0.7442, "ms": 55.9}},

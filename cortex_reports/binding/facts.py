@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from cortex_reports.claims.values import UNNAMED
+from cortex_reports.files.source import Source, may_be_typed
 from cortex_reports.model import units
 from cortex_reports.model.metric import Metric, metric_named
 from cortex_reports.model.run import Measurement, Run
@@ -37,6 +38,8 @@ class Origin:
     files: tuple[str, ...]
     run: Run
     """The first file's."""
+    may_be_typed: bool
+    """Whether a person may have copied its numbers in, so that it proves nothing."""
 
 
 @dataclass(eq=False, slots=True)
@@ -105,7 +108,7 @@ def find_facts(project: Project) -> list[Fact]:
         if artifact.run and artifact.source:
             share = room // (len(artifacts) - position)
             most = max(_FEWEST_OF_A_FILE, min(_MOST_OF_A_FILE, 2 * share))
-            facts_of[artifact.path] = _facts_in(artifact.run, artifact.source.data, most)
+            facts_of[artifact.path] = _facts_in(artifact.run, artifact.source, most)
             room -= len(facts_of[artifact.path])
 
     facts = [fact for path in sorted(facts_of) for fact in facts_of[path]]
@@ -115,12 +118,12 @@ def find_facts(project: Project) -> list[Fact]:
     return facts
 
 
-def _facts_in(run: Run, data: object, most: int) -> list[Fact]:
-    origin = Origin(artifact_reference(run), PurePosixPath(run.path), (run.path,), run)
+def _facts_in(run: Run, source: Source, most: int) -> list[Fact]:
+    origin = Origin(artifact_reference(run), PurePosixPath(run.path), (run.path,), run, may_be_typed(run.path, source))
     facts = [] if run.is_plain else list(_stated_facts(origin))
     stated = {fact.value for fact in facts}
     start = (str(origin.path.parent), origin.path.stem)
-    for number in citable_numbers(data, most):
+    for number in citable_numbers(source.data, most):
         if number.value not in stated:
             facts.append(_raw_fact(origin, start, number))
     return facts
@@ -162,7 +165,8 @@ def _shards(paths: Sequence[str]) -> dict[str, list[str]]:
 
 def _pooled(glob: str, shards: Sequence[Sequence[Fact]]) -> Iterator[Fact]:
     files = tuple(shard[0].origin.files[0] for shard in shards)
-    origin = Origin(glob, PurePosixPath(glob), files, shards[0][0].origin.run)
+    first = shards[0][0].origin
+    origin = Origin(glob, PurePosixPath(glob), files, first.run, first.may_be_typed)
     start = (str(origin.path.parent), origin.path.stem)
     alike: dict[tuple[str, str, str], list[CitableNumber]] = defaultdict(list)
     for shard in shards:

@@ -68,6 +68,11 @@ def is_meant_as_data(path: str | Path) -> bool:
     return suffix in SYNTAXES or (suffix == _ARCHIVE and _is_zip(path))
 
 
+def may_be_typed(path: str, source: Source) -> bool:
+    """Whether its values were read from text of a kind that people write too, such as notes or a paper."""
+    return source.syntax in ("markdown", "log") and Path(path).suffix.lower() not in (".log", ".out")
+
+
 def _is_zip(path: str | Path) -> bool:
     """Other tools give the same suffix to text."""
     with suppress(OSError):

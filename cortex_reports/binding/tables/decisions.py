@@ -81,6 +81,8 @@ class TableJudge:
         fact = best.fact
         if self._index.is_archived(fact.origin):
             return "the file is archived"
+        if self._labels.setting.distrusts(fact.origin):
+            return "the file may be written by hand"
         if fact.is_positional:
             return "only its position tells the record from the others"
         if best.score < _SURE or not self._is_accounted_for(entry, best):
@@ -199,6 +201,8 @@ class TableJudge:
     def _is_stale(self, entry: TableEntry, best: RankedFact) -> bool:
         fact = best.fact
         if not _may_be_stale(entry, best) or self._index.is_archived(fact.origin) or self._is_misplaced(entry, best):
+            return False
+        if self._labels.setting.distrusts(fact.origin):
             return False
         if any(other.passage is not entry.passage for other in self._claimants[fact]):
             return False

@@ -25,6 +25,7 @@ _SHARES_THE_NAME = 5.0
 _SHARES_THE_FOLDER = 1.5
 _SERVES_ANOTHER_TABLE = 1.5
 _ARCHIVED = -5.0
+_TYPED = -5.0
 
 
 class DocSetting:
@@ -77,9 +78,9 @@ class TableSetting:
             self._features[origin] = (sum(features.values()), reasons)
         return self._features[origin]
 
-    def names(self, origin: Origin) -> bool:
-        """Whether the doc leaves no doubt that it means this file."""
-        return _is_among(origin, self._files_nearby) or self._shares_its_name(origin)
+    def distrusts(self, origin: Origin) -> bool:
+        """Whether it may be only notes, which the doc does not cite."""
+        return origin.may_be_typed and not _is_among(origin, self._files_nearby)
 
     def _shares_its_name(self, origin: Origin) -> bool:
         path = self._doc.path
@@ -97,6 +98,8 @@ class TableSetting:
             yield "the file is in the doc's folder", _SHARES_THE_FOLDER
         if origin in doc.origins_bound:
             yield "another table of the doc comes from the file", _SERVES_ANOTHER_TABLE
+        if origin.may_be_typed:
+            yield "the file may be written by hand", _TYPED
         if doc.index.is_archived(origin):
             yield "the file is archived", _ARCHIVED
 
