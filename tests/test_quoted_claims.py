@@ -35,6 +35,11 @@ def test_a_quoted_number_is_checked_and_mended_with_its_quotation(ws, block):
     assert ws.read("README.md") == readme.replace("81.2", "90.0")
 
 
+def test_an_unbound_number_in_alt_text_is_told_to_be_quoted(ws):
+    (finding,) = ws.findings(f"# Results\n\n{BLOCKS[0]}\nIt is 0.81<!-- claim: run#recall -->.\n")
+    assert '<!-- claim "81.2%": ARTIFACT -->' in finding["hint"]
+
+
 def test_a_marker_inside_html(ws):
     assert ws.findings(f'# Results\n\n<p align="center">\n{MARKER}{BLOCKS[0]}</p>\n') == []
 

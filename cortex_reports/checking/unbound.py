@@ -15,4 +15,8 @@ def unbound_numbers(analyser: Analyser, analysis: Analysis) -> Iterator[Finding]
     for passage, number in unbound_results(analysis):
         written = " ".join(number.text.split()).rstrip("$")
         message = f"{written} looks like a result, and no marker ties it to a file"
-        yield doc.finding("unbound-number", passage.source_of(number.start, number.end), message, hint)
+        advice = hint
+        if any(alt.holds(number.start) for alt in passage.images):
+            quoted = doc.markup.comment(f'claim "{written}": ARTIFACT')
+            advice = f"Put `{quoted}` on a line of its own before the image's paragraph."
+        yield doc.finding("unbound-number", passage.source_of(number.start, number.end), message, advice)

@@ -43,7 +43,8 @@ def _literal(match: re.Match[str]) -> str:
 
 
 class Outliner:
-    def __init__(self, project: Project, records: Records) -> None:
+    def __init__(self, project: Project, records: Records, table_labels: Sequence[str]) -> None:
+        self._table_labels = set(map(loose, table_labels))
         self._project = project
         self._records = records
         self._names: dict[str, str] = {}
@@ -68,9 +69,8 @@ class Outliner:
     def _of_step(self, step: re.Match[str], container: str, labels: Sequence[str]) -> str:
         if step["filter"]:
             tests = _LITERAL.sub(_literal, step[0])
-            literals = _NAME.findall(tests)
-            is_by_other_name = len(literals) == 1 and not same_names(literals[0], labels)
-            return (is_by_other_name and self._by_name(container, step[0], labels)) or tests
+            is_by_one_field = len(_NAME.findall(tests)) == 1
+            return (is_by_one_field and self._by_name(container, step[0], labels)) or tests
         if step["index"]:
             return self._by_name(container, step[0], labels) or step[0]
         key = step["dotted"] or step["bracketed"]
@@ -84,6 +84,8 @@ class Outliner:
         records = [record for record in self._records.contents(f"{container}[*]") if isinstance(record, dict)]
         fields = [(key, value) for key, value in taken[0].items() if isinstance(value, str | int | float)]
         has_name = any(isinstance(value, str) for _, value in fields)
+        # Every row must choose the same field, so it is the one that names the most rows.
+        fields.sort(key=lambda field: -sum(loose(str(each.get(field[0]))) in self._table_labels for each in records))
         for key, value in fields:
             # A number beside a name may be a rank or a score, and would not name the same record next time.
             is_label = (isinstance(value, str) or not has_name) and same_names(str(value), labels)

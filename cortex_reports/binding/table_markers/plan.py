@@ -89,7 +89,6 @@ class _Planner:
         self._marks = DecimalMarks(self._doc.passages, self._prose.of)
         self._table = table
         self._lines = lines
-        self._outliner = Outliner(analyser.project, self._reader.records)
         self._places: dict[Passage, Place] = {}
         for line, cells in enumerate(lines.body):
             for place, cell in enumerate(cells):
@@ -97,6 +96,8 @@ class _Planner:
         self._expressions = {key: text for key, text in expressions.items() if key[0] in self._places}
         self._by_end = {(cell, number.end): (cell, number) for cell, number in self._expressions}
         self._cited = {cell for cell, _ in self._expressions}
+        labels = [label_of(cell) for cell in self._places if cell not in self._cited]
+        self._outliner = Outliner(analyser.project, self._reader.records, labels)
         self.given = set(expressions)
         self.has_aliases = False
         """Of the last plan."""
