@@ -186,3 +186,10 @@ def test_written_markers_pass_check(engines):
     markers = MARKER.findall(engines.read("README.md"))
     assert markers == ["<!-- claim: engines#alder.recall_at_5 -->", "<!-- claim: engines#alder.p50_ms -->"]
     assert engines.errors() == []
+
+
+@pytest.mark.parametrize(("name", "status"), [("notes.txt", "ambiguous"), ("run.log", "bound")])
+def test_text_that_a_person_may_have_typed_is_offered_and_not_written(ws, name, status):
+    ws.write(name, "alder f1: 0.8127\nbirch f1: 0.7441\n")
+    ws.write("cortex-reports.toml", f'reports = ["{name}"]\ndocs = ["README.md"]\n')
+    assert found(ws, "The F1 of alder is 0.8127.")["0.8127"]["status"] == status

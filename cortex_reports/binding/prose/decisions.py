@@ -145,7 +145,7 @@ class SectionMatcher:
 
     def _is_sure(self, mention: Mention, holding: Sequence[LeadTrial], grounds: Grounds, finder: ChangeFinder) -> bool:
         best, *others = [trial.lead for trial in holding]
-        if best.is_vetoed:
+        if best.is_vetoed or best.may_be_typed:
             return False
         for other in others:
             if best.score - other.score < _MARGIN and not grounds.dismiss(other, best):
@@ -162,7 +162,7 @@ class SectionMatcher:
             lead = self._stale_change(mention, leads, grounds, finder)
         else:
             lead = _stale_level(leads, grounds)
-        trial = try_lead(self._reader, mention, lead) if lead else None
+        trial = try_lead(self._reader, mention, lead) if lead and not lead.may_be_typed else None
         return trial if trial and trial.difference and not trial.fault else None
 
     def _stale_change(self, mention: Mention, leads: list[Lead], grounds: Grounds, finder: ChangeFinder) -> Lead | None:

@@ -36,6 +36,11 @@ class Lead:
         return any(feature.is_veto for feature in self.features)
 
     @property
+    def may_be_typed(self) -> bool:
+        """Notes that a person wrote are offered, and prove nothing."""
+        return any(fact.origin.may_be_typed for fact in self.facts)
+
+    @property
     def reasons(self) -> tuple[str, ...]:
         by_weight = sorted(self.features, key=lambda feature: -feature.bits)
         return tuple(dict.fromkeys(feature.reason for feature in by_weight if feature.reason))
