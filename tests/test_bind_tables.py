@@ -210,3 +210,9 @@ def test_odd_data_does_not_hinder_the_rest(ws, content):
     ws.reports(run={"ash": {"f1": 0.812}, "yew": {"f1": 0.744}})
     bound = with_status(ws, table("Model | F1", "ash | 0.812", "yew | 0.744", "elm | 0/0"))
     assert bound == {"0.812": "run#ash.f1", "0.744": "run#yew.f1"}
+
+
+def test_a_row_with_the_numbers_of_a_record_of_another_name_is_left_to_a_person(ws):
+    ws.reports(run={"ash": {"f1": 0.8127}, "yew": {"f1": 0.7441}, "oak": {"f1": 0.6395}})
+    numbers = found(ws, table("Model | F1", "ash | 0.8127", "yew | 0.7441", "pine | 0.6395"))
+    assert [status for _, status, _ in numbers] == ["bound", "bound", "ambiguous"]

@@ -89,6 +89,8 @@ class TableJudge:
             return "it may match by chance"
         if self._is_misplaced(entry, best):
             return "the labels point at another value"
+        if self._is_the_only_stranger(entry, best):
+            return "the other rows are named as their records are, and this one is not"
         if not self._is_its_own(entry, best):
             return "another cell matches the same value"
         if not all(self._leads(entry, best, rival) for rival in self._ranked[entry][1:]):
@@ -173,6 +175,16 @@ class TableJudge:
                 if own < other.words & telling and self._is_named_instead(other, axis, fact):
                     return True
         return False
+
+    def _is_the_only_stranger(self, entry: TableEntry, best: RankedFact) -> bool:
+        """Such a row may have another's numbers by mistake, which only a person can tell from a nickname."""
+        labels = self._labels
+        if labels.on_axis(entry.row_axis, best.fact) or labels.explains(entry.row_axis, best.fact):
+            return False
+        _, column = self._lines_through[entry]
+        others = [other for other in column if other is not entry and other in self._best]
+        are_named = all(labels.is_spelled_out(other.row_axis, self._best[other].fact) for other in others)
+        return len(others) > 1 and are_named
 
     def _is_named_instead(self, other: Axis, own: Axis, fact: Fact) -> bool:
         has_numbers = any(other in (entry.row_axis, entry.column_axis) for entry in self._ranked)
