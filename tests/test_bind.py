@@ -170,22 +170,23 @@ def real_table(shared, english):
 
 
 def bound_cells(ws, rows, name):
-    """Binds the table, checks each marker against its row and column, and counts them."""
-    lines = ["| " + " | ".join(row) + " |" for row in rows]
-    ws.write(name, "\n".join([lines[0], "|-|-|-|-|-|", *lines[1:]]))
-    ws.run("bind", "--write")
-    count = 0
-    for line in ws.read(name).splitlines()[2:]:
-        label, *cells = line.strip("| ").split(" | ")
-        benchmark, part = label.split()
+    """Binds the table, checks each source against its row and column, and counts the cells."""
+    header, *body = ["| " + " | ".join(row) + " |" for row in rows]
+    lines = [header, "|-|-|-|-|-|", *body]
+    ws.write(name, "\n".join(lines))
+    cells = set()
+    for number in json.loads(ws.run("bind", "--write", "--format", "json").out)["numbers"]:
+        if number["status"] != "bound":
+            continue
+        row = number["line"] - 2
+        column = lines[number["line"] - 1][: number["column"]].count("|") - 2
+        benchmark, part = rows[row][0].split()
         tail = benchmark.lower() + ("" if part in ("global", "overall") else f":{part}")
         before, after = f"prechange-baseline-{tail}", f"third-eval-{tail}"
-        for cell, right in zip(
-            cells, (before, after, f"delta({before}, {after})", f"rel({before}, {after})"), strict=True
-        ):
-            assert set(MARKER.findall(cell)) <= {f"<!-- claim: {right} -->"}, line
-            count += "claim" in cell
-    return count
+        right = (before, after, f"delta({before}, {after})", f"rel({before}, {after})")[column]
+        assert number["candidates"][0]["expression"] == right, lines
+        cells.add((row, column))
+    return len(cells)
 
 
 @pytest.mark.parametrize("name", ["README.md", "README.es.md"])

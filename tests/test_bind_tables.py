@@ -216,3 +216,13 @@ def test_a_row_with_the_numbers_of_a_record_of_another_name_is_left_to_a_person(
     ws.reports(run={"ash": {"f1": 0.8127}, "yew": {"f1": 0.7441}, "oak": {"f1": 0.6395}})
     numbers = found(ws, table("Model | F1", "ash | 0.8127", "yew | 0.7441", "pine | 0.6395"))
     assert [status for _, status, _ in numbers] == ["bound", "bound", "ambiguous"]
+
+
+def test_a_change_is_not_bound_to_a_score_that_equals_it(ws):
+    ws.reports(
+        old={"ash": {"f1": 0.251}, "yew": {"f1": 0.183}},
+        new={"ash": {"f1": 0.626}, "yew": {"f1": 0.427}},
+        trial={"ash": {"f1": 0.375}, "yew": {"f1": 0.244}},
+    )
+    doc = table("Model | Old | New | Δ", "ash | 0.251 | 0.626 | +0.375", "yew | 0.183 | 0.427 | +0.244")
+    assert with_status(ws, doc)["+0.375"] == "delta(old#ash.f1, new#ash.f1)"

@@ -212,7 +212,7 @@ def test_a_marker_between_dollar_signs_need_not_be_in_math(place):
     assert markdown().looks_the_same(place.replace("§", ""), place.replace("§", CLAIM))
 
 
-def test_bind_writes_past_a_badges_attributes_and_not_in_math_or_an_admonition(ws):
+def test_bind_writes_past_a_badges_attributes_and_before_math_or_an_admonition(ws):
     ws.reports(run={"locomo": {"accuracy": 0.709}})
     doc = (
         "## Results\n\n$$\n\\text{LOCOMO accuracy} = 0.709\n$$\n\n"
@@ -221,4 +221,7 @@ def test_bind_writes_past_a_badges_attributes_and_not_in_math_or_an_admonition(w
     )
     ws.write("README.md", doc.replace("§", ""))
     ws.run("bind", "--write")
-    assert ws.read("README.md") == doc.replace("§", "<!-- claim: run#locomo.accuracy -->")
+    doc = doc.replace("§", "<!-- claim: run#locomo.accuracy -->")
+    doc = doc.replace("$$", '<!-- claim "0.709": run#locomo.accuracy -->\n\n$$', 1)
+    doc = doc.replace("!!!", '<!-- claim "70.9%": run#locomo.accuracy -->\n\n!!!')
+    assert ws.read("README.md") == doc

@@ -89,6 +89,8 @@ class TableJudge:
             return "it may match by chance"
         if self._is_misplaced(entry, best):
             return "the labels point at another value"
+        if self._leaves_its_columns_file(entry, best):
+            return "the rest of the column is from another file, which has another value"
         if self._is_the_only_stranger(entry, best):
             return "the other rows are named as their records are, and this one is not"
         if not self._is_its_own(entry, best):
@@ -174,6 +176,19 @@ class TableJudge:
             for other in axis.parallels:
                 if own < other.words & telling and self._is_named_instead(other, axis, fact):
                     return True
+        return False
+
+    def _leaves_its_columns_file(self, entry: TableEntry, best: RankedFact) -> bool:
+        """A cell that was not updated still matches the earlier run."""
+        _, column = self._lines_through[entry]
+        others = [self._best[other] for other in column if other is not entry and other in self._best]
+        files = Counter(option.fact.origin for option in others if option.holds)
+        own_label = self._labels.on_axis(entry.row_axis, best.fact)
+        for rival in self._ranked[entry][1:]:
+            is_its_counterpart = not rival.holds and rival.fact.path[2:] == best.fact.path[2:]
+            has_the_column = files[rival.fact.origin] > max(1, files[best.fact.origin])
+            if is_its_counterpart and has_the_column and self._labels.on_axis(entry.row_axis, rival.fact) >= own_label:
+                return True
         return False
 
     def _is_the_only_stranger(self, entry: TableEntry, best: RankedFact) -> bool:

@@ -149,9 +149,11 @@ class LabelEvidence:
         yield from self.setting.features_of(fact.origin)[1]
 
     def rule_out(self, entry: TableEntry, fact: Fact) -> bool:
-        """Whether they name another k, percentile, category or benchmark than the fact has."""
+        """Whether they name another k, percentile, category or benchmark than the fact has, or a change."""
         index = self.index
         words = index.words_of(fact)
+        if self._is_plainly_a_change(entry) and _is_plainly_a_level(fact, words):
+            return True
         said = entry.row_axis.words | entry.column_axis.words | entry.own_words
         if _differ(cutoffs(said), cutoffs(words)) or _has_other_number(entry, fact):
             return True
@@ -167,6 +169,12 @@ class LabelEvidence:
                 return _differ(title & benchmarks, words & benchmarks)
         return False
 
+    def _is_plainly_a_change(self, entry: TableEntry) -> bool:
+        """Under `Accuracy (Δ)` or `Post-change`, a number without a sign may be a level."""
+        header = entry.column_axis.words
+        is_all_changes = CHANGE in header and header.isdisjoint(self.index.concepts.metrics | {BEFORE, AFTER})
+        return entry.number.sign == "+" or is_all_changes
+
     def names_other_phase(self, entry: TableEntry, fact: Fact) -> bool:
         phases = frozenset({BEFORE, AFTER})
         said = (entry.row_axis.words | entry.column_axis.words) & phases
@@ -176,6 +184,11 @@ class LabelEvidence:
         metrics = self.index.concepts.metrics
         said = (entry.row_axis.words | entry.column_axis.words) & metrics
         return _differ(said, self.index.words_of(fact) & metrics)
+
+
+def _is_plainly_a_level(fact: Fact, words: Words) -> bool:
+    is_known = fact.metric.family is not None or not fact.origin.run.is_plain
+    return is_known and fact.metric.is_level and CHANGE not in words
 
 
 def _differ(said: Words, stated: Words) -> bool:

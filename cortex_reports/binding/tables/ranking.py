@@ -35,6 +35,8 @@ _OTHER_METRIC = 2.0
 _CLOSE_RIVAL = 3.0
 _MOST_OF_A_LINE = 0.5
 _MOST_FOR_A_FILE = 8.0
+_FEWEST_OF_A_SERIES = 2
+_OTHER_SERIES = 4.0
 
 
 class TableRanking:
@@ -53,6 +55,8 @@ class TableRanking:
         self.ranked = {entry: self._rank(entry) for entry in entries}
         """The best first."""
         self._prefer_the_file_that_fits()
+        for header in dict.fromkeys(entry.column_axis for entry in entries):
+            self._prefer_the_series_of_files([entry for entry in entries if entry.column_axis is header])
         for entry, options in self.ranked.items():
             _put_first_what_is_meant(entry, options)
 
@@ -218,6 +222,30 @@ class TableRanking:
                 for option in alike:
                     option.score -= min(_MOST_FOR_A_FILE, 2 * (most - in_table[option.fact.origin]))
             options.sort(key=_best_first)
+
+    def _prefer_the_series_of_files(self, column: Sequence[TableEntry]) -> None:
+        """Where the clear cells of a column are from `third-books`, a tie below them goes to `third-films`."""
+        clear = [entry for entry in column if _has_one_likely_file(self.ranked[entry])]
+        names = [self._words_of_file(self.ranked[entry][0].fact) - entry.row_axis.words for entry in clear]
+        if len(clear) < _FEWEST_OF_A_SERIES or not (series := frozenset.intersection(*names)):
+            return
+        for entry in column:
+            options = self.ranked[entry]
+            others = [option for option in options if not series <= self._words_of_file(option.fact)]
+            if entry not in clear and any(option.holds and option not in others for option in options):
+                for option in others:
+                    option.score -= _OTHER_SERIES
+                options.sort(key=_best_first)
+
+    def _words_of_file(self, fact: Fact) -> Words:
+        return self._index.words_in(fact.path[1])
+
+
+def _has_one_likely_file(options: Sequence[RankedFact]) -> bool:
+    if not options or not options[0].holds or options[0].score <= 0:
+        return False
+    best = options[0]
+    return all(option.fact.origin is best.fact.origin for option in options if option.score > best.score - _CLOSE_RIVAL)
 
 
 def _bits_of_difference(entry: TableEntry, fact: Fact, scale: StoredScale) -> float:
