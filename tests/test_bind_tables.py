@@ -226,3 +226,12 @@ def test_a_change_is_not_bound_to_a_score_that_equals_it(ws):
     )
     doc = table("Model | Old | New | Δ", "ash | 0.251 | 0.626 | +0.375", "yew | 0.183 | 0.427 | +0.244")
     assert with_status(ws, doc)["+0.375"] == "delta(old#ash.f1, new#ash.f1)"
+
+
+def test_a_cell_that_still_matches_an_earlier_run_is_not_bound_to_it(ws):
+    ws.reports(
+        monday={"ash": {"f1": 0.7012}, "yew": {"f1": 0.6654}, "oak": {"f1": 0.5873}, "elm": {"f1": 0.4391}},
+        friday={"ash": {"f1": 0.8127}, "yew": {"f1": 0.7441}, "oak": {"f1": 0.6395}, "elm": {"f1": 0.5268}},
+    )
+    doc = table("Model | F1", "ash | 0.8127", "yew | 0.7441", "oak | 0.6395", "elm | 0.4391")
+    assert list(with_status(ws, doc)) == ["0.8127", "0.7441", "0.6395"]

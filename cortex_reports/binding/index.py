@@ -140,6 +140,14 @@ class FactIndex:
             self._word_bits[word] = min(_MOST_WORD_BITS, _FEWEST_WORD_BITS + max(0, rarity))
         return self._word_bits[word]
 
+    def counterpart(self, fact: Fact, origin: Origin) -> Fact | None:
+        """What another file has in the same place."""
+        return self._by_place.get((origin, fact.path[2:], fact.function))
+
+    @cached_property
+    def _by_place(self) -> dict[tuple[Origin, tuple[str, ...], str | None], Fact]:
+        return {(fact.origin, fact.path[2:], fact.function): fact for fact in self.facts}
+
     def is_archived(self, origin: Origin) -> bool:
         """Whether its path says that it is no longer current."""
         if origin not in self._archived:

@@ -184,10 +184,13 @@ class TableJudge:
         others = [self._best[other] for other in column if other is not entry and other in self._best]
         files = Counter(option.fact.origin for option in others if option.holds)
         own_label = self._labels.on_axis(entry.row_axis, best.fact)
-        for rival in self._ranked[entry][1:]:
-            is_its_counterpart = not rival.holds and rival.fact.path[2:] == best.fact.path[2:]
-            has_the_column = files[rival.fact.origin] > max(1, files[best.fact.origin])
-            if is_its_counterpart and has_the_column and self._labels.on_axis(entry.row_axis, rival.fact) >= own_label:
+        for origin, count in files.items():
+            has_the_column = count > max(1, files[best.fact.origin])
+            counterpart = self._index.counterpart(best.fact, origin) if has_the_column else None
+            if counterpart is None or entry.rounding.scale_of(counterpart):
+                continue
+            is_another_cells = any(self._best[other].holds for other in self._claimants[counterpart])
+            if not is_another_cells and self._labels.on_axis(entry.row_axis, counterpart) >= own_label:
                 return True
         return False
 

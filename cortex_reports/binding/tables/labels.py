@@ -173,7 +173,7 @@ class LabelEvidence:
         """Under `Accuracy (Δ)` or `Post-change`, a number without a sign may be a level."""
         header = entry.column_axis.words
         is_all_changes = CHANGE in header and header.isdisjoint(self.index.concepts.metrics | {BEFORE, AFTER})
-        return entry.number.sign == "+" or is_all_changes
+        return entry.number.sign > 0 or is_all_changes
 
     def names_other_phase(self, entry: TableEntry, fact: Fact) -> bool:
         phases = frozenset({BEFORE, AFTER})

@@ -226,13 +226,15 @@ class TableRanking:
     def _prefer_the_series_of_files(self, column: Sequence[TableEntry]) -> None:
         """Where the clear cells of a column are from `third-books`, a tie below them goes to `third-films`."""
         clear = [entry for entry in column if _has_one_likely_file(self.ranked[entry])]
-        names = [self._words_of_file(self.ranked[entry][0].fact) - entry.row_axis.words for entry in clear]
-        if len(clear) < _FEWEST_OF_A_SERIES or not (series := frozenset.intersection(*names)):
-            return
+        counts: Counter[str] = Counter()
+        for entry in clear:
+            counts.update(self._words_of_file(self.ranked[entry][0].fact) - entry.row_axis.words)
+        series = {word for word, count in counts.items() if count >= _FEWEST_OF_A_SERIES and 2 * count > len(clear)}
         for entry in column:
             options = self.ranked[entry]
             others = [option for option in options if not series <= self._words_of_file(option.fact)]
-            if entry not in clear and any(option.holds and option not in others for option in options):
+            as_good = [option for option in options if option.holds or not options[0].holds]
+            if entry not in clear and any(option not in others for option in as_good):
                 for option in others:
                     option.score -= _OTHER_SERIES
                 options.sort(key=_best_first)
