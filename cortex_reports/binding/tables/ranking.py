@@ -230,14 +230,14 @@ class TableRanking:
         for entry in clear:
             counts.update(self._words_of_file(self.ranked[entry][0].fact) - entry.row_axis.words)
         series = {word for word, count in counts.items() if count >= _FEWEST_OF_A_SERIES and 2 * count > len(clear)}
-        for entry in column:
+        for entry in set(column).difference(clear):
             options = self.ranked[entry]
-            others = [option for option in options if not series <= self._words_of_file(option.fact)]
-            as_good = [option for option in options if option.holds or not options[0].holds]
-            if entry not in clear and any(option not in others for option in as_good):
-                for option in others:
+            of_series = [option for option in options if series <= self._words_of_file(option.fact)]
+            places = {option.fact.path[2:] for option in of_series if option.holds or not options[0].holds}
+            for option in options:
+                if option not in of_series and option.fact.path[2:] in places:
                     option.score -= _OTHER_SERIES
-                options.sort(key=_best_first)
+            options.sort(key=_best_first)
 
     def _words_of_file(self, fact: Fact) -> Words:
         return self._index.words_in(fact.path[1])
