@@ -29,6 +29,6 @@ def render_command(terminal: Terminal, paths: Sequence[str], only_diff: bool) ->
         terminal.say(f"{plural(len(result.findings), 'error')} to mend by hand.")
         return False
     if not result.changes:
-        terminal.say("Nothing to change.")
+        terminal.say("Nothing was changed." if result.cautions else "Nothing to change.")
         return True
     return not only_diff

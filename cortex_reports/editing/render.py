@@ -118,7 +118,12 @@ def _wants_new_rows(analyser: Analyser, document: Doc, table: Table) -> bool:
 def _unwritten_rows(analyser: Analyser, analysis: Analysis) -> Iterator[str]:
     document = analysis.document
     for bound in analysis.bound_tables:
-        if bound.missing and _wants_new_rows(analyser, document, bound.table):
+        if not _wants_new_rows(analyser, document, bound.table):
+            continue
+        for blank in bound.blanks:
+            line, column = document.text.position(bound.table.start)
+            yield f"{document.path}:{line}:{column}: fill the cell for `{blank.expressions[0]}` in this table by hand"
+        if bound.missing:
             line, column = document.text.position(bound.table.start)
             reference = bound.missing[0].record.reference
             reason = "its source has a fault, or no row shows how to write it"

@@ -18,6 +18,7 @@ from cortex_reports.results.field_names import (
     cutoff_in,
     failure_in,
     number_at,
+    why_member_failed,
     why_unfinished,
 )
 from cortex_reports.results.numeric_text import known_unit, read_numeric_text
@@ -171,9 +172,16 @@ class RawValues:
         # A record is an item of the outermost array. Any other object is a part of the run.
         is_record = isinstance(outer.content, list) and not outer.is_in_a_record
         failure = failure_in(content) if is_record else why_unfinished(content)
+        if pointer and not (failure or is_record or outer.is_in_a_record):
+            failure = _failure_in_words(content)
         objects = (content, *outer.objects)
         has_unit_field = outer.has_unit_field or any(key.endswith(("unit", "units", "Unit")) for key in content)
         return _Enclosure(content, objects, is_record or outer.is_in_a_record, failure or outer.failure, has_unit_field)
+
+
+def _failure_in_words(member: dict[str, Any]) -> str | None:
+    """Of a record under a key. A count of errors there may be the result itself."""
+    return why_member_failed({key: value for key, value in member.items() if isinstance(value, str)})
 
 
 def _metric_at(pointer: Pointer, objects: tuple[dict[str, Any], ...]) -> Metric:

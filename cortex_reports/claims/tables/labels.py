@@ -10,13 +10,16 @@ from cortex_reports.language.folding import fold
 _THOUSANDS_MARK = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 _BETWEEN_DIGITS = re.compile(r"(?<=\d)[\W_]+(?=\d)")
 _MINUS = re.compile(r"[-−](?=\d)")
+_CLOSING_SIGNS = re.compile(r"(?<=[^\W\d])(?:\+\+|#|\+(?!\s*\w))")
+_SIGNS_SPELLED = {"++": "pp", "#": "sharp", "+": "plus"}
 _PUNCTUATION = re.compile(r"[^\w\0]|_")
 
 
 @lru_cache(maxsize=16384)
 def loose(name: str) -> str:
-    """Without case or punctuation. `4.1` and `4-1` stay apart from `41`, and `-1` from `1`."""
+    """Without case or punctuation. `4.1` and `4-1` stay apart from `41`, `-1` from `1`, and `C++` from `C`."""
     plain = fold(unicodedata.normalize("NFKC", name)).strip()
+    plain = _CLOSING_SIGNS.sub(lambda signs: _SIGNS_SPELLED[signs[0]], plain)
     sign = "-" if _MINUS.match(plain) else ""
     parted = _BETWEEN_DIGITS.sub("\0", _THOUSANDS_MARK.sub("", plain))
     return sign + _PUNCTUATION.sub("", parted) or plain

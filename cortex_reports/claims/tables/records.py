@@ -35,6 +35,7 @@ _WILDCARD = re.compile(r"(\*\*/|\*|\?|\{\w+\})")
 _STARS = re.compile(r"\*?(?:\{\w+\}\*?)+")
 _BARE_ARTIFACT = re.compile(r'[^\s:#",()\[\]]+')
 _BARE_SELECTOR = re.compile(r"[\w@.-]+")
+_DIGIT = re.compile(r"\d")
 _LONGEST_NAME = 200
 
 
@@ -55,6 +56,7 @@ class Records:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._choices: dict[str, list[Choice]] = {}
+        self._rivals: dict[tuple[str, str], Choice | None] = {}
         self._by_loose_key: dict[str, dict[str, list[Choice]]] = {}
 
     def every(self, template: str) -> list[Record]:
@@ -87,8 +89,31 @@ class Records:
             options = " and ".join(f"`{choice.key}`" for choice in found[:2])
             message = f"“{label}” matches {len(found)} records of `{template}`: {options}"
             raise FindingError("unknown-reference", message, "Give its exact key in the marker, as `LABEL=KEY`.")
+        self._refuse_shared_file(template, found[0].key)
         rest = self.named(found[0].reference, labels)
         return Record({slot: found[0].key, **rest.keys}, rest.reference)
+
+    def _refuse_shared_file(self, template: str, key: str) -> None:
+        if (template, key) not in self._rivals:
+            self._rivals[template, key] = self._rival_for_files(template, key)
+        if rival := self._rivals[template, key]:
+            message = f"“{key}” also matches `{rival.reference}`, which is named like a file of “{rival.key}”"
+            raise FindingError("unknown-reference", message, "Narrow the pattern, as in `{1}-20??-*.json`.")
+
+    def _rival_for_files(self, template: str, key: str) -> Choice | None:
+        """A longer key, and its file: `elm-2-2031.json` is to `elm-2` as `elm-2030.json` is to `elm`."""
+        name = split_reference(template)[0]
+        newest = NEWEST.fullmatch(name)
+        pattern = (newest["series"] if newest else name).removeprefix("./")
+        if "*" not in pattern or not PLACEHOLDER.search(pattern):
+            return None
+        paths = self._project.paths_for(_STARS.sub("*", PLACEHOLDER.sub(lambda _: key, pattern, count=1)))
+        shapes = {_shape_without(key, path) for path in paths}
+        for path in paths:
+            for other, _ in _fillings(pattern, path, is_path=True):
+                if len(other) > len(key) and _shape_without(other, path) in shapes:
+                    return Choice(other, path)
+        return None
 
     def _choices_named(self, template: str, label: str) -> list[Choice]:
         choices = self.choices(template)
@@ -136,6 +161,10 @@ class Records:
             for key, filled in _fillings(pattern, path, is_path=True):
                 written = artifact_in_marker(filled)
                 yield Choice(key, f"newest({written})" if newest else written)
+
+
+def _shape_without(key: str, path: str) -> str:
+    return _DIGIT.sub("0", path.replace(key, "", 1))
 
 
 def artifact_in_marker(path: str) -> str:

@@ -20,6 +20,7 @@ _HTML_CELL = re.compile(
     re.VERBOSE | re.DOTALL | re.IGNORECASE,
 )
 _SPANS_PLACES = re.compile(r"\s(?:col|row)span\s*=", re.IGNORECASE)
+_ID = re.compile(r"""\s+id\s*=\s*(?:"[^"]*"|'[^']*'|[^\s>]+)""", re.IGNORECASE)
 _MARGIN = re.compile(r"(?:[ \t>]|[-+*] |\d+[.)] )*")
 _NOT_INDENT = re.compile(r"[^>\t]")
 
@@ -74,7 +75,8 @@ def row_like(content: str, table: Table, row: int, cells: Sequence[str]) -> str 
     written = ""
     for column, (source, cell) in enumerate(zip(sources, cells, strict=True)):
         neighbours = [spans[column].of(content) for spans in all_sources if spans]
-        written += content[position : source.start] + _padded(cell, source.of(content), neighbours)
+        written += _ID.sub("", content[position : source.start])
+        written += _padded(cell, source.of(content), neighbours)
         position = source.end
     return written + content[position:end]
 

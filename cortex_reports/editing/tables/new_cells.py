@@ -24,6 +24,7 @@ from cortex_reports.model.decimals import digits, times_apart
 _BLANK = "—"
 _MOST_PLACES = 12
 _SIGN = re.compile(r"[-+−–]")
+_NOTE = re.compile(r"\([^\W\d]{4}[^()]*\)")  # `(cached)`, but not a unit such as `(ms)`
 _LABEL_STYLES: tuple[Callable[[str], str], ...] = (
     str,
     lambda key: key.replace("_", " "),
@@ -153,7 +154,7 @@ class CellWriter:
         numbers = numbers_in(cell, self._analysis.prose)
         if numbers[0].start < used[0].start:
             return None
-        is_whole = numbers[-1].end <= used[-1].end
+        is_whole = numbers[-1].end <= used[-1].end and not _NOTE.search(cell.text, used[-1].end)
         is_plain = not cell.struck and not cell.badges and not cell.marks and "://" not in self._shape_of(cell)
         if is_whole and is_plain and all(cell.is_unbroken(*span) for span, _ in changes if span.start < span.end):
             return self._edited(cell.source, [Edit(_source_of(cell, span), text) for span, text in changes])
