@@ -1,5 +1,6 @@
 """The `table` block: a row for each record or file, and a column for each expression."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -14,6 +15,7 @@ from cortex_reports.claims.lookup import Item, NothingThereError
 from cortex_reports.claims.names import parse_in
 from cortex_reports.claims.values import Value
 from cortex_reports.files.source import jsonpath_of
+from cortex_reports.files.table_cells import spelling_of
 from cortex_reports.model import units
 from cortex_reports.model.errors import FindingError, did_you_mean
 from cortex_reports.model.run import Pointer
@@ -23,6 +25,7 @@ from cortex_reports.project.project import Project, usable_run
 from cortex_reports.project.series import NEWEST
 from cortex_reports.results.data_index import members_of
 from cortex_reports.results.numeric_text import read_numeric_text
+from cortex_reports.results.plain.vocabulary import holds_an_identifier
 
 _Content = Value | str | None
 
@@ -93,7 +96,8 @@ class DataTable:
         """A row may lack a value. If all do, the expression is at fault."""
         reference = parse_in(self.project, expression, has_item=True)
         stored = [_stored_at(reference, item) for item in items]
-        is_text = column.is_text or any(map(_is_a_label_with_digits, stored))
+        are_identifiers = column.style is None and any(holds_an_identifier(expression, each) for each in stored)
+        is_text = column.is_text or are_identifiers or any(map(_is_a_label_with_digits, stored))
         contents: list[_Content] = []
         gaps = []
         for item, field_value in zip(items, stored, strict=True):
@@ -131,7 +135,7 @@ def _as_text(stored: object, is_text: bool) -> str | None:
     if isinstance(stored, str) and stored.strip() and (is_text or read_numeric_text(stored) is None):
         return str(stored)
     if is_text and isinstance(stored, int | float):
-        return str(stored)
+        return spelling_of(stored)
     return None
 
 
@@ -192,7 +196,8 @@ def _sorted(rows: list[_TableRow], columns: Sequence[TableColumn], order: str) -
 
 def _sort_key(content: _Content) -> Fraction | str | None:
     if isinstance(content, str):
-        return content.casefold()
+        # Padded, so that 1.10 follows 1.9.
+        return re.sub(r"\d+", lambda digits: digits[0].zfill(20), content.casefold())
     if content is None:
         return None
     unit = content.unit or ""

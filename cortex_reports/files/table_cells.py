@@ -33,6 +33,12 @@ class Percentage(float):
     """A cell written with a percent sign, as a fraction."""
 
 
+class SpelledNumber(float):
+    """A cell such as `1.10`, whose last zero matters if it is a version."""
+
+    spelling: str
+
+
 class AmbiguousNumber(str):
     """A cell such as `1,234` in a file that does not show which mark is its decimal one."""
 
@@ -107,6 +113,18 @@ def value_of(cell: str, mark: DecimalMark) -> float | str | None:
     if digits.lstrip("+-").isdigit():
         return int(digits)
     return float(digits)
+
+
+def with_spelling(value: float | str | None, cell: str) -> float | str | None:
+    if not isinstance(value, float) or isinstance(value, Percentage):
+        return value
+    number = SpelledNumber(value)
+    number.spelling = cell.strip()
+    return number
+
+
+def spelling_of(stored: object) -> str:
+    return stored.spelling if isinstance(stored, SpelledNumber) else str(stored)
 
 
 def _bare(cell: str) -> str:

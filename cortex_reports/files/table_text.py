@@ -7,7 +7,7 @@ from collections import Counter
 from itertools import chain
 from typing import NamedTuple
 
-from cortex_reports.files.table_cells import DecimalMark, decimal_mark_of, is_plain_number, value_of
+from cortex_reports.files.table_cells import DecimalMark, decimal_mark_of, is_plain_number, value_of, with_spelling
 from cortex_reports.files.text import Text
 from cortex_reports.model.errors import UnreadableError
 
@@ -72,6 +72,8 @@ def _record(row: TableLine, header: list[str], mark: DecimalMark) -> dict[str, o
         record[name] = None
         if index < len(row.cells):
             record[name] = value_of(row.cells[index], mark)
+            if "version" in name.lower():
+                record[name] = with_spelling(value_of(row.cells[index], mark), row.cells[index])
     return record
 
 

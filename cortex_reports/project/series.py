@@ -21,6 +21,13 @@ _DATE_IN_A_NAME = re.compile(
 )
 # 01-03-2031 and 01032031 are in March or in January, and 01-03-31 may be either, or in 2001.
 _DATE_IN_DOUBT = re.compile(r"(?<!\d)(?:\d\d?[-_.]?\d\d?[-_.]?20\d\d|\d\d[-_.]\d\d[-_.]\d\d)(?!\d)")
+_COMMIT_HASH = re.compile(
+    r"""
+    (?<![a-z\d]) (?<!\d\.) g?            # not the end of 1.0a12; `git describe` writes a g
+    (?=\d*[a-f]) [\da-f]{4,} (?![a-z\d])  # 9a12
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
 _DIGITS = re.compile(r"\d+", re.ASCII)
 
 _Order: TypeAlias = tuple[float, ...]
@@ -80,6 +87,7 @@ def _numbers_in_paths(artifacts: Sequence[Artifact]) -> list[_Order]:
     paths = [artifact.path for artifact in artifacts]
     shapes = {_DIGITS.sub("0", path) for path in paths}
     is_in_doubt = any(_DATE_IN_DOUBT.search(_DATE_IN_A_NAME.sub("", path)) for path in paths)
-    if len(shapes) > 1 or is_in_doubt:
+    hashes = {tuple(_COMMIT_HASH.findall(path)) for path in paths}
+    if len(shapes) > 1 or len(hashes) > 1 or is_in_doubt:
         return [() for _ in paths]
     return [tuple(map(int, _DIGITS.findall(path))) for path in paths]

@@ -26,6 +26,7 @@ from cortex_reports.docs.model import Doc, Edit, Marker, Passage, Table
 from cortex_reports.files.table_cells import is_placeholder
 from cortex_reports.model.errors import FindingError
 from cortex_reports.project.project import Project
+from cortex_reports.results.plain.vocabulary import holds_an_identifier
 
 _MOST_MISSING_NAMED = 20
 _LONGEST_QUOTATION = 80
@@ -217,7 +218,8 @@ class _Reading:
             content = self._reader.content_of(expression)
             is_word = isinstance(content, str) and not is_placeholder(content)
             has_value = expression != LEFT_OUT and self._reader.claims.outcome("claim", expression).value is not None
-            if isinstance(content, bool) or (is_word and not has_value):
+            is_identifier = holds_an_identifier(expression, content) and not is_placeholder(str(content))
+            if isinstance(content, bool) or is_identifier or (is_word and not has_value):
                 texts += 1
             else:
                 numbers += has_value

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from cortex_reports.claims.tables.labels import loose
 from cortex_reports.claims.tables.scheme import label_of
 from cortex_reports.docs.model import Passage
+from cortex_reports.files.table_cells import SpelledNumber, is_plain_number, spelling_of
 
 
 class TextField:
@@ -27,7 +28,7 @@ class TextField:
             return self._signs.get(bool(content))
         if content is None or isinstance(content, dict | list):
             return None
-        return " ".join(str(content).split())
+        return " ".join(spelling_of(content).split())
 
     def holds(self, cell: Passage, content: object) -> bool:
         label = label_of(cell)
@@ -36,4 +37,15 @@ class TextField:
         shown = self.shown(content)
         if not shown:
             return not any(map(str.isdecimal, label))
-        return loose(label) == loose(shown)
+        return loose(label) == loose(shown) or _names_the_number(label, content)
+
+
+def _names_the_number(label: str, content: object) -> bool:
+    """`v3.12` and `Python 3.12` both show 3.12."""
+    numbers = [word.removeprefix("v") for word in label.split() if any(map(str.isdecimal, word))]
+    if len(numbers) != 1 or not is_plain_number(numbers[0]):
+        return False
+    has_lost_its_spelling = isinstance(content, float) and not isinstance(content, SpelledNumber)
+    if has_lost_its_spelling:
+        return float(numbers[0]) == content
+    return numbers[0] == spelling_of(content)

@@ -93,6 +93,19 @@ def is_item_id(key: str) -> bool:
     return word_lists.ITEM_ID.fullmatch(_joined(key)) is not None
 
 
+def holds_an_identifier(path: str, stored: object) -> bool:
+    """Whether the field at the end of a path names something, as a version or a year does, and measures nothing."""
+    key = path.rpartition(".")[2]
+    words = words_of(key)
+    if not words or "per" in words or isinstance(stored, bool):
+        return False
+    if words[-1] == "version":
+        return isinstance(stored, str | int | float)
+    # A fraction under `id` is a score: in distribution, or in Indonesian.
+    is_without_fraction = isinstance(stored, int) or (isinstance(stored, str) and stored.isalnum())
+    return is_without_fraction and words[-1] in word_lists.IDENTIFIER_ENDINGS and kind_of(key) is not KeyKind.METRIC
+
+
 def is_item_text(key: str) -> bool:
     return _joined(key) in word_lists.ITEM_TEXT
 

@@ -145,6 +145,7 @@ SLICE_NAMES = _words("""easy medium hard small large tiny huge short long low hi
     insert update delete search add load save query index open close encode decode parse get set ingest retrieval
     prompt completion input output cached macro micro weighted""")
 SIZE_IN_NAME = _pattern(r"(?:.*_)?\d+_(?:k|m|kb|mb|gb|bit|rows|items)(?:_.*)? | (?:[a-z]_|top_)?\d+(?:_\d+)?")
+IDENTIFIER_ENDINGS = frozenset({"year", "id", "seed", "commit", "sha", "revision"})
 VERSION = _pattern(r"[vV]\d[\d.]*")
 DATE = _pattern(r"20\d\d-\d\d-\d\d[-T_ ]\d\d")  # 2031-04-11T09
 SERIAL_NUMBER = _pattern(r"[\da-f]{6,} | \d+")
