@@ -57,7 +57,7 @@ def test_the_corpus_is_valid_and_other_files_are_listed_as_not_checked(ws, share
     result = ws.run("check", cortex / "corpus/corpus.json", cortex / "other", "--format", "json").json
     summary = result["summary"]
     assert (summary["artifacts"], summary["skipped"], summary["errors"]) == (3, 0, 0)
-    plain = [(cortex / "other" / name).as_posix() for name in ("golden-report.json", "thresholds.json")]
+    plain = [(cortex / "other" / name).resolve().as_posix() for name in ("golden-report.json", "thresholds.json")]
     assert result["gaps"] == [f"the values in {path} (plain data that no doc cites)" for path in plain]
 
 
