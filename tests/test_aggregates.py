@@ -189,6 +189,8 @@ def test_failures_that_are_kept_beside_the_records(ws, beside, faults):
         ([{"fold": "mean", "ms": 30}, {"fold": "std", "ms": 26.5}], 90),
         ([{"fold": "Total (3 folds)", "ms": 90}], 90),
         ([{"fold": "Avg.", "ms": 30}], 90),
+        ([{"fold": None, "ms": 90}], 90),
+        ([{"fold": None, "ms": 7}], 97),
         ([{"fold": "geomean", "ms": 22.9}], 90),
         ([{"type": "summary", "ms": 90}], 90),
         ([{"fold": "a_stddev", "run_type": "aggregate", "ms": 26.5}], 90),

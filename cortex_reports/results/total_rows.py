@@ -42,7 +42,7 @@ def total_rows(rows: Sequence[Any], names: Sequence[str] = ()) -> set[int]:
             columns[key] = [row.get(key) if isinstance(row, dict) else None for row in rows]
     totals = _marked_as_aggregates(rows) | _size_among_scores(rows, names)
     for key in keys:
-        totals |= _closing_rows(rows, key)
+        totals |= _closing_rows(rows, key) | _unlabelled_total(rows, key)
     for label_key, cells in columns.items():
         labels = _labels_among(cells)
         for index, label in labels.items():
@@ -90,6 +90,16 @@ def _closing_rows(rows: Sequence[Any], key: str) -> set[int]:
         if label in _LABELS and _sums_up(len(items), [*items, rows[index]]):
             return set(labels)
     return set()
+
+
+def _unlabelled_total(rows: Sequence[Any], key: str) -> set[int]:
+    """A spreadsheet's last row may sum up the others, and be the only one without a name."""
+    last = len(rows) - 1
+    if not isinstance(rows[last], dict) or rows[last].get(key) not in (None, ""):
+        return set()
+    others_are_named = all(isinstance(row, dict) and isinstance(row.get(key), str) for row in rows[:last])
+    is_a_total = others_are_named and not _has_own_id(rows[last], key) and _sums_up(last, rows)
+    return {last} if is_a_total else set()
 
 
 def _label_keys(rows: Sequence[Any]) -> set[str]:
