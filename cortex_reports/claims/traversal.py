@@ -1,6 +1,7 @@
 """Follows a JSONPath one segment at a time, and notes what it passes over on the way."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 import jsonpath_rfc9535
@@ -18,7 +19,7 @@ INVALID_PATH = (jsonpath_rfc9535.JSONPathError, RecursionError, ValueError, Over
 
 def traverse(index: DataIndex, query: str) -> Trail:
     trail = Trail(index)
-    segments = jsonpath_rfc9535.compile(query).segments
+    segments = _compiled(query).segments
     nodes = [JSONPathNode(value=index.data, location=(), parent=None, root=index.data)]
     for position, segment in enumerate(segments):
         if isinstance(segment, JSONPathRecursiveDescentSegment):
@@ -34,6 +35,12 @@ def traverse(index: DataIndex, query: str) -> Trail:
         nodes = children
     trail.matches = [(node.location, node.value) for node in nodes]
     return trail
+
+
+# One query is put to many files.
+@lru_cache(maxsize=4096)
+def _compiled(query: str) -> JSONPathQuery:
+    return jsonpath_rfc9535.compile(query)
 
 
 def _select(selector: JSONPathSelector, node: JSONPathNode, cited_field: Field, trail: Trail) -> list[JSONPathNode]:

@@ -1,7 +1,6 @@
 """Facts that are one measurement of different things, and so can be compared or mistaken for one another."""
 
-from collections.abc import Iterable
-from itertools import chain
+from collections import defaultdict
 
 from cortex_reports.binding.facts import Fact
 from cortex_reports.binding.index import FactIndex
@@ -30,11 +29,12 @@ class AlikeFacts:
     def __init__(self, index: FactIndex) -> None:
         self._index = index
         self._found: dict[Fact, list[Fact]] = {}
+        self._by_part_and_field: dict[str, dict[str, list[Fact]]] = {}
 
     def __getitem__(self, fact: Fact) -> list[Fact]:
         """The same field of other records and files. Of many, the nearest."""
         if fact not in self._found:
-            of_its_field = [other for other in self._searched(fact) if other.path[-1] == fact.path[-1]]
+            of_its_field = self._searched(fact)
             steps = fact.path[IN_THE_FILE:]
             near = [other for other in of_its_field if other.origin is fact.origin or other.path[IN_THE_FILE:] == steps]
             alike = [other for other in near if are_alike(fact, other)]
@@ -45,12 +45,26 @@ class AlikeFacts:
             self._found[fact] = alike[:_MOST_ALIKE]
         return self._found[fact]
 
-    def _searched(self, fact: Fact) -> Iterable[Fact]:
-        """One that differs in a single step has either of its two rarest steps."""
-        holders = sorted(map(self._index.with_part, fact.path[IN_THE_FILE:]), key=len)[:2]
-        if any(len(facts) > _MOST_SEARCHED for facts in holders):
-            holders.append(self._index.with_part(fact.path[1]))
-        return dict.fromkeys(chain.from_iterable(facts for facts in holders if len(facts) <= _MOST_SEARCHED))
+    def _searched(self, fact: Fact) -> list[Fact]:
+        """Those of its field. One that differs in a single step has either of its two rarest steps."""
+        parts = sorted(fact.path[IN_THE_FILE:], key=self._count_with)[:2]
+        if any(self._count_with(part) > _MOST_SEARCHED for part in parts):
+            parts.append(fact.path[1])
+        searched: list[Fact] = []
+        for part in parts:
+            if self._count_with(part) <= _MOST_SEARCHED:
+                searched += self._by_field(part).get(fact.path[-1], ())
+        return list(dict.fromkeys(searched))
+
+    def _count_with(self, part: str) -> int:
+        return len(self._index.with_part(part))
+
+    def _by_field(self, part: str) -> dict[str, list[Fact]]:
+        if part not in self._by_part_and_field:
+            by_field = self._by_part_and_field[part] = defaultdict(list)
+            for fact in self._index.with_part(part):
+                by_field[fact.path[-1]].append(fact)
+        return self._by_part_and_field[part]
 
     def steps_apart(self, one: Fact, other: Fact) -> int:
         """1 for two records of a file, or two files whose names differ in a word."""

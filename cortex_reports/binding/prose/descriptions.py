@@ -63,8 +63,10 @@ class Description:
     @cached_property
     def is_only_part(self) -> bool:
         """Whether its file has no other slice to tell it from."""
-        parts = {(measurement.system, measurement.slice) for measurement in self.run.measurements}
-        return self.measurement is not None and len(parts) == 1
+        own = self.measurement
+        if own is None:
+            return False
+        return all(other.system == own.system and other.slice == own.slice for other in self.run.measurements)
 
     @cached_property
     def stated(self) -> dict[str, str]:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from functools import cached_property
-from heapq import nlargest
 
 from cortex_reports.binding.facts import Fact
 from cortex_reports.binding.index import FactIndex
@@ -87,12 +86,19 @@ class Labels:
             count = self._index.count_with_word(word)
             if count <= room:
                 room -= count
+                bits = self._word_bits[word]
                 for fact in self._index.with_word(word):
-                    rough_bits[fact] += self._word_bits[word]
-        for fact in rough_bits:
-            rough_bits[fact] += plainness(fact)
-        likely = nlargest(_MOST_NAMED, rough_bits, key=lambda fact: (rough_bits[fact], fact.path))
+                    rough_bits[fact] += bits
+        likely = _likeliest({fact: bits + plainness(fact) for fact, bits in rough_bits.items()})
         return sorted(likely, key=lambda fact: (-self.bits(fact) - plainness(fact), fact.path))
+
+
+def _likeliest(bits_of: dict[Fact, float]) -> list[Fact]:
+    """Paths break ties. They are slow to compare, so those with too few bits are dropped first."""
+    fewest_bits = min(sorted(bits_of.values())[-_MOST_NAMED:], default=0)
+    contenders = [fact for fact, bits in bits_of.items() if bits >= fewest_bits]
+    contenders.sort(key=lambda fact: (bits_of[fact], fact.path), reverse=True)
+    return contenders[:_MOST_NAMED]
 
 
 def plainness(fact: Fact) -> float:

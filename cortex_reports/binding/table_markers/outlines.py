@@ -1,7 +1,8 @@
 """Expressions in one spelling, with the parts that could be a row's key set off, so that rows can be compared."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from cortex_reports.claims.tables.labels import loose, same_names
@@ -49,6 +50,7 @@ class Outliner:
         self._records = records
         self._names: dict[str, str] = {}
         """By path, what the expressions called a file."""
+        self._filters: dict[tuple[str, ...], str | None] = {}
 
     def outline(self, expression: str, labels: Sequence[str]) -> str:
         return with_references(expression, lambda reference: self._of_reference(reference, labels))
@@ -78,6 +80,12 @@ class Outliner:
 
     def _by_name(self, container: str, step: str, labels: Sequence[str]) -> str | None:
         """A filter for the one record that a step takes, by the field that reads as the row's label does."""
+        asked = (container, step, *labels)
+        if asked not in self._filters:
+            self._filters[asked] = self._find_filter(container, step, labels)
+        return self._filters[asked]
+
+    def _find_filter(self, container: str, step: str, labels: Sequence[str]) -> str | None:
         taken = self._records.contents(container + step)
         if len(taken) != 1 or not isinstance(taken[0], dict):
             return None
@@ -114,22 +122,27 @@ class Blank(NamedTuple):
     """Whether only names that are just the key are meant, and not those that hold it."""
 
     def taken_from(self, outline: str, slot: str) -> str:
+        if self.key not in outline:
+            return outline
+
         def without_key(name: re.Match[str]) -> str:
-            span = next((run for run in _runs(name[1]) if name[1][slice(*run)] == self.key), None)
+            span = _runs(name[1]).get(self.key)
             if span is None or (self.is_whole and name[1] != self.key):
                 return name[0]
             return _set_off(f"{name[1][: span[0]]}{{{slot}}}{name[1][span[1] :]}")
 
-        return _NAME.sub(lambda name: without_key(name) if self.key in name[1] else name[0], outline)
+        return _NAME.sub(without_key, outline)
 
 
-def _runs(name: str) -> Iterator[tuple[int, int]]:
-    """The name, and each run of its words."""
-    yield 0, len(name)
+@lru_cache(maxsize=4096)
+def _runs(name: str) -> Mapping[str, tuple[int, int]]:
+    """The name, and each run of its words, with where it first stands."""
+    runs = {name: (0, len(name))}
     tokens = list(_TOKEN.finditer(name))[:_MOST_TOKENS]
     for index, first in enumerate(tokens):
         for last in tokens[index:]:
-            yield first.start(), last.end()
+            runs.setdefault(name[first.start() : last.end()], (first.start(), last.end()))
+    return runs
 
 
 def blanks_in(outlines: Sequence[str]) -> list[Blank]:
@@ -137,7 +150,7 @@ def blanks_in(outlines: Sequence[str]) -> list[Blank]:
     blanks = set()
     for name in {name for outline in outlines for name in _NAME.findall(outline)}:
         blanks.add(Blank(name, is_whole=True))
-        blanks.update(Blank(name[start:end], is_whole=False) for start, end in _runs(name))
+        blanks.update(Blank(run, is_whole=False) for run in _runs(name))
     usable = [blank for blank in blanks if blank.key and not PLACEHOLDER.search(blank.key) and "*" not in blank.key]
     return sorted(usable, key=lambda blank: (-len(blank.key), not blank.is_whole, blank.key))
 

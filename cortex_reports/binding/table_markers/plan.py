@@ -98,6 +98,7 @@ class _Planner:
         self._cited = {cell for cell, _ in self._expressions}
         labels = [label_of(cell) for cell in self._places if cell not in self._cited]
         self._outliner = Outliner(analyser.project, self._reader.records, labels)
+        self._outlined: dict[tuple[str, int], str] = {}
         self.given = set(expressions)
         self.has_aliases = False
         """Of the last plan."""
@@ -119,8 +120,10 @@ class _Planner:
         return 2 * len(unnamed) > len(aliased)
 
     def _outline(self, expression: str, line: int) -> str:
-        labels = [label_of(cell) for cell in self._lines.body[line] if cell not in self._cited]
-        return self._outliner.outline(expression, labels)
+        if (expression, line) not in self._outlined:
+            labels = tuple(label_of(cell) for cell in self._lines.body[line] if cell not in self._cited)
+            self._outlined[expression, line] = self._outliner.outline(expression, labels)
+        return self._outlined[expression, line]
 
     def _outlines(self) -> dict[int, LineOutlines]:
         outlines: dict[int, LineOutlines] = {}

@@ -43,11 +43,14 @@ class StrandPattern(NamedTuple):
     stencil: Stencil
     parts: object
 
-    def fits(self, fact: Fact) -> bool:
-        stencil = self.stencil
-        length = len(fact.path)
-        has_length = length == stencil.length if stencil.length else length > max(stencil.positions)
-        return has_length and stencil.parts_of(fact.path) == self.parts
+    def members_among(self, facts: Sequence[Fact]) -> set[Fact]:
+        stencil, parts = self
+        if stencil.length:
+            of_its_length = [fact for fact in facts if len(fact.path) == stencil.length]
+        else:
+            last_position = max(stencil.positions)
+            of_its_length = [fact for fact in facts if len(fact.path) > last_position]
+        return {fact for fact in of_its_length if stencil.parts_of(fact.path) == parts}
 
 
 @cache
@@ -152,7 +155,7 @@ class StrandFinder:
         if pattern not in self._members:
             parts = pattern.parts if isinstance(pattern.parts, tuple) else (pattern.parts,)
             fewest = min(map(self._index.with_part, parts), key=len)
-            self._members[pattern] = set(filter(pattern.fits, fewest))
+            self._members[pattern] = pattern.members_among(fewest)
         return self._members[pattern]
 
 

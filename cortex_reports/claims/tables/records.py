@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from cortex_reports.claims.jsonpath import follow
@@ -57,6 +57,7 @@ class Records:
         self._project = project
         self._choices: dict[str, list[Choice]] = {}
         self._rivals: dict[tuple[str, str], Choice | None] = {}
+        self._contents: dict[str, Sequence[object]] = {}
         self._by_loose_key: dict[str, dict[str, list[Choice]]] = {}
 
     def every(self, template: str) -> list[Record]:
@@ -124,8 +125,13 @@ class Records:
         alike = self._by_loose_key[template].get(loose(label), [])
         return [alike[index] for index in same_names(label, [choice.key for choice in alike])]
 
-    def contents(self, reference: str) -> list[object]:
+    def contents(self, reference: str) -> Sequence[object]:
         """What a JSONPath finds, be it a number or not."""
+        if reference not in self._contents:
+            self._contents[reference] = self._find_contents(reference)
+        return self._contents[reference]
+
+    def _find_contents(self, reference: str) -> list[object]:
         name, mark, path = split_reference(reference)
         if mark == ":":
             return []
