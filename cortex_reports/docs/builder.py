@@ -100,7 +100,7 @@ class DocBuilder:
         """`units` are what a waiver on a line of its own can cover: paragraphs, lists, tables and the like."""
         if self._open_block:
             closer = self._doc.markup.comment("/render")
-            self._reject(self._open_block, f"this block has no `{closer}`")
+            self._doc.reject(self._open_block, f"this block has no `{closer}`")
             rest = Span(self._open_block.source.end, len(self._doc.text.content))
             self.skip(rest, "in a generated block that is never closed")
         self._html_tables.finish(end=len(self._doc.text.content))
@@ -158,13 +158,13 @@ class DocBuilder:
         self._open_block = None
         margin = self._margin_before(marker)
         if margin is None:
-            self._reject(marker, "a block's marker must stand on a line of its own")
+            self._doc.reject(marker, "a block's marker must stand on a line of its own")
         elif marker.kind == "render":
             if opener:
-                self._reject(opener, "this block is not closed before the next one opens")
+                self._doc.reject(opener, "this block is not closed before the next one opens")
             self._open_block = marker
         elif opener is None:
-            self._reject(marker, "this closes a block that was never opened")
+            self._doc.reject(marker, "this closes a block that was never opened")
         else:
             body = Span(opener.source.end, marker.source.start)
             self._doc.blocks.append(Block(opener, self._section, body, margin))
@@ -188,14 +188,11 @@ class DocBuilder:
         reason = reason.strip()
         if rule not in RULES:
             advice = did_you_mean(rule, RULES)
-            self._reject(marker, f"`{rule}` is not a rule. {advice}".rstrip())
+            self._doc.reject(marker, f"`{rule}` is not a rule. {advice}".rstrip())
         elif not reason:
-            self._reject(marker, f"a waiver needs a reason after `{rule}`")
+            self._doc.reject(marker, f"a waiver needs a reason after `{rule}`")
         else:
             self._doc.waivers.append(Waiver(rule, reason, marker, covers))
-
-    def _reject(self, marker: Marker, reason: str) -> None:
-        self._doc.bad_markers.append(marker._replace(kind="bad", body=reason))
 
 
 def _covered_by(allowance: _Allowance, units: list[Span]) -> Span:

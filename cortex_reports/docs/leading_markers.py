@@ -20,10 +20,12 @@ class LeadingMarkers:
 
     def add(self, marker: Marker, passage: Passage) -> None:
         if marker.quotation and (passage.kind == "cell" or self._follows_text(marker, passage)):
-            self._reject(marker, "a marker that quotes its number must stand before its block, on a line of its own")
+            self._doc.reject(
+                marker, "a marker that quotes its number must stand before its block, on a line of its own"
+            )
             return
         if marker.kind == "table" and passage.text[marker.at :].strip():
-            self._reject(marker, "a `table` marker must stand right before its table, with no text between")
+            self._doc.reject(marker, "a `table` marker must stand right before its table, with no text between")
             return
         self._markers.append(marker)
         self.has_quoting_markers |= marker.quotation is not None
@@ -55,9 +57,9 @@ class LeadingMarkers:
         table = min(later, key=_START, default=None)
         next_shown = bisect_left(shown, marker.source.end, key=_START)
         if table is None or bisect_left(shown, table.start, key=_START) > next_shown:
-            self._reject(marker, "no table with a header stands right after this `table` marker")
+            self._doc.reject(marker, "no table with a header stands right after this `table` marker")
         elif table.marker:
-            self._reject(marker, "this table has a marker already")
+            self._doc.reject(marker, "this table has a marker already")
         else:
             table.marker = marker
 
@@ -75,6 +77,3 @@ class LeadingMarkers:
             after = bisect_left(passages, blocks[next_block].end, key=attrgetter("source.start"))
             within = passages[following:after]
         self._doc.quoting_markers.append(QuotingMarker(marker, within))
-
-    def _reject(self, marker: Marker, reason: str) -> None:
-        self._doc.bad_markers.append(marker._replace(kind="bad", body=reason))

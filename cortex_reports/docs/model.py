@@ -248,6 +248,9 @@ class Doc:
     unread_markers: list[Marker] = field(default_factory=list)
     """Those that stand where no marker is read, and are not plainly examples. The body says where."""
 
+    def reject(self, marker: Marker, reason: str) -> None:
+        self.bad_markers.append(marker._replace(kind="bad", body=reason))
+
     def lines_of(self, table: Table) -> range:
         cells = [cell.source for row in table.rows for cell in row if cell.text]
         if not cells:

@@ -35,26 +35,29 @@ _SPELLINGS = {
 
 def total_rows(rows: Sequence[Any], names: Sequence[str] = ()) -> set[int]:
     """The indices of the rows that are no items. `names` are the rows' keys, where they stand in an object."""
-    columns: dict[str | None, Sequence[object]] = {None: names}
-    keys = _label_keys(rows)
-    for key in keys:
-        if _may_hold_a_label(rows, key):
-            columns[key] = [row.get(key) if isinstance(row, dict) else None for row in rows]
-    totals = _marked_as_aggregates(rows) | _size_among_scores(rows, names)
-    for key in keys:
+    totals = _marked_as_aggregates(rows) | _size_among_scores(rows, names) | _labelled_totals(rows, names, None)
+    for key in _label_keys(rows):
         totals |= _closing_rows(rows, key) | _unlabelled_total(rows, key)
-    for label_key, cells in columns.items():
-        labels = _labels_among(cells)
-        for index, label in labels.items():
-            is_named_so = label in _TOTALS or (label in _AVERAGES and _is_at_the_end(index, labels, len(rows)))
-            is_named_so = is_named_so or (label == "aggregated" and _starts_blank(rows[index]))
-            is_plain = is_named_so and not _has_own_id(rows[index], label_key)
-            if is_plain or (len(labels) == 1 and _sums_up(index, rows)):
-                totals.add(index)
-            if is_plain and label == "macro avg" and index and cells[index - 1] == "accuracy":
-                # scikit-learn's report puts it between the classes and their averages.
-                totals.add(index - 1)
+        if _may_hold_a_label(rows, key):
+            cells = [row.get(key) if isinstance(row, dict) else None for row in rows]
+            totals |= _labelled_totals(rows, cells, key)
     return totals if len(totals) < len(rows) else set()
+
+
+def _labelled_totals(rows: Sequence[Any], cells: Sequence[object], label_key: str | None) -> set[int]:
+    """By one column of labels: a field's cells, or the rows' keys."""
+    totals = set()
+    labels = _labels_among(cells)
+    for index, label in labels.items():
+        is_named_so = label in _TOTALS or (label in _AVERAGES and _is_at_the_end(index, labels, len(rows)))
+        is_named_so = is_named_so or (label == "aggregated" and _starts_blank(rows[index]))
+        is_plain = is_named_so and not _has_own_id(rows[index], label_key)
+        if is_plain or (len(labels) == 1 and _sums_up(index, rows)):
+            totals.add(index)
+        if is_plain and label == "macro avg" and index and cells[index - 1] == "accuracy":
+            # scikit-learn's report puts it between the classes and their averages.
+            totals.add(index - 1)
+    return totals
 
 
 def _starts_blank(row: Any) -> bool:

@@ -93,23 +93,14 @@ class SectionMatcher:
         if self._may_be_change(mention, leads):
             leads = ranked([*leads, *finder.leads()])
         leads = _worth_trying(leads)
-        is_a_result = mention.kind in ("level", "change", "spread")
-        is_promising = bool(leads) and leads[0].score >= (_WORTH_LISTING_A_RESULT if is_a_result else _WORTH_LISTING)
-        may_be_bound = bool(leads) and len(leads[0].facts) == 1 and grounds.bear_out_stored(leads[0], ())
-        if not (mention.is_reported or is_promising or may_be_bound):
+        is_promising = _is_promising(mention, leads)
+        if not (mention.is_reported or is_promising or _may_be_bound(leads, grounds)):
             return None
 
         trials = self._tried(mention, leads)
         holding = [trial for trial in trials if trial.candidate.holds]
         if holding and self._is_sure(mention, holding, grounds, finder):
-            best = try_lead(self._reader, mention, holding[0].lead)
-            if not best.candidate.holds:
-                return _match(mention, "ambiguous" if holding[1:] else "unmatched", [*holding[1:], best], best.fault)
-            if best.fault:
-                return _match(mention, "ambiguous", holding, best.fault)
-            if len(best.lead.facts) == 1:
-                self._sure[mention] = best.lead.facts[0]
-            return _match(mention, "bound", holding)
+            return self._bind(mention, holding)
         if not mention.is_reported:
             return _match(mention, "ambiguous", holding) if holding and is_promising else None
 
@@ -121,6 +112,17 @@ class SectionMatcher:
             trials += [offer_lead(self._reader, mention, lead) for lead in named[: _MOST_CANDIDATES - len(trials)]]
         trials.sort(key=lambda trial: not trial.candidate.holds)
         return _match(mention, "ambiguous" if holding else "unmatched", trials)
+
+    def _bind(self, mention: Mention, holding: Sequence[LeadTrial]) -> NumberMatch:
+        """To the first, unless `check` would refuse that marker."""
+        best = try_lead(self._reader, mention, holding[0].lead)
+        if not best.candidate.holds:
+            return _match(mention, "ambiguous" if holding[1:] else "unmatched", [*holding[1:], best], best.fault)
+        if best.fault:
+            return _match(mention, "ambiguous", holding, best.fault)
+        if len(best.lead.facts) == 1:
+            self._sure[mention] = best.lead.facts[0]
+        return _match(mention, "bound", holding)
 
     def _may_be_change(self, mention: Mention, stored: Sequence[Lead]) -> bool:
         if mention.is_a_limit or mention.number.total:
@@ -180,6 +182,19 @@ class SectionMatcher:
                 meant.append(lead)
         is_clear = len(meant) == 1 and meant[0].distance <= _FURTHEST_STALE_CHANGE
         return meant[0] if is_clear else None
+
+
+def _is_promising(mention: Mention, leads: Sequence[Lead]) -> bool:
+    if not leads:
+        return False
+    is_a_result = mention.kind in ("level", "change", "spread")
+    least_score = _WORTH_LISTING_A_RESULT if is_a_result else _WORTH_LISTING
+    return leads[0].score >= least_score
+
+
+def _may_be_bound(leads: Sequence[Lead], grounds: Grounds) -> bool:
+    is_stored = bool(leads) and len(leads[0].facts) == 1
+    return is_stored and grounds.bear_out_stored(leads[0], ())
 
 
 def _stale_level(leads: Sequence[Lead], grounds: Grounds) -> Lead | None:
